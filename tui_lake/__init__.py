@@ -1,0 +1,37 @@
+"""Tabular reinforcement learning with exact scores.
+
+>>> from tui_lake import Config, train
+>>> round(train(Config(seed=1)).score.best_success, 4)
+0.7442
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tui_lake.agents.standalone import QLearningAgent
+    from tui_lake.config import Config
+    from tui_lake.errors import InputError
+    from tui_lake.storage.opening import load
+    from tui_lake.training.run import Run
+    from tui_lake.training.starting import solve, train
+
+__version__ = "0.1.0"
+__all__ = ["Config", "InputError", "QLearningAgent", "Run", "load", "solve", "train"]
+
+# Imported on first use, so that `tui-lake --help` never waits for Numba.
+_HOMES = {
+    "Config": "config",
+    "InputError": "errors",
+    "QLearningAgent": "agents.standalone",
+    "Run": "training.run",
+    "load": "storage.opening",
+    "solve": "training.starting",
+    "train": "training.starting",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'tui_lake' has no attribute {name!r}")
+    return getattr(import_module(f"tui_lake.{_HOMES[name]}"), name)

@@ -1,0 +1,4 @@
+from tui_lake.cli import main
+
+if __name__ == "__main__":
+    main()

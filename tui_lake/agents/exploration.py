@@ -1,0 +1,104 @@
+"""Choosing an action: epsilon-greedy (2.2), upper confidence bounds (2.7) and softmax (13.1)."""
+
+from math import exp, log, sqrt
+
+import numpy as np
+
+from tui_lake.agents.agent import EPSILON_GREEDY, SOFTMAX, Agent
+from tui_lake.agents.chance import below, uniform
+from tui_lake.agents.schedules import after_visits
+from tui_lake.compiling import kernel
+
+
+@kernel
+def choose(agent: Agent, state: int) -> tuple[int, bool]:
+    """The action to take while learning, and whether it was taken in order to explore."""
+    if agent.tuning.exploration == EPSILON_GREEDY:
+        if uniform(agent.dice) < epsilon_in(agent, state):
+            return below(agent.dice, agent.table.values.shape[1]), True
+        return greedy(agent, state), False
+    if agent.tuning.exploration == SOFTMAX:
+        action = _draw_from_softmax(agent, state)
+    else:
+        action = _highest_bound(agent, state)
+    return action, agent.table.values[state, action] < agent.table.best[state]
+
+
+@kernel
+def epsilon_in(agent: Agent, state: int) -> float:
+    return after_visits(agent.tuning.epsilon, agent.epsilon[0], agent.state_visits[state])
+
+
+@kernel
+def greedy(agent: Agent, state: int) -> int:
+    table = agent.table
+    action: int = table.leader[state] + 0
+    if table.n_leaders[state] > 1 and agent.tuning.random_ties:
+        for _ in range(below(agent.dice, table.n_leaders[state])):
+            action += 1
+            while table.values[state, action] != table.best[state]:
+                action += 1
+    return action
+
+
+@kernel
+def policy_value(agent: Agent, state: int) -> float:
+    """The mean value of a state's actions, weighted by how often `choose` takes each."""
+    values = agent.table.values
+    n_actions = values.shape[1]
+    total = 0.0
+    if agent.tuning.exploration == EPSILON_GREEDY:
+        for action in range(n_actions):
+            total += values[state, action]
+        epsilon = epsilon_in(agent, state)
+        best: float = agent.table.best[state]
+        return best + epsilon * (total / n_actions - best)
+    if agent.tuning.exploration == SOFTMAX:
+        for action in range(n_actions):
+            total += softmax_weight(agent, state, action) * values[state, action]
+        return total / softmax_total(agent, state)
+    return float(values[state, _highest_bound(agent, state)])
+
+
+@kernel
+def softmax_weight(agent: Agent, state: int, action: int) -> float:
+    # Measured from the best value, so that exp cannot overflow.
+    gap = agent.table.values[state, action] - agent.table.best[state]
+    return exp(gap / agent.tuning.temperature)
+
+
+@kernel
+def softmax_total(agent: Agent, state: int) -> float:
+    total = 0.0
+    for action in range(agent.table.values.shape[1]):
+        total += softmax_weight(agent, state, action)
+    return total
+
+
+@kernel
+def _draw_from_softmax(agent: Agent, state: int) -> int:
+    last: int = agent.table.values.shape[1] - 1
+    remaining = uniform(agent.dice) * softmax_total(agent, state)
+    for action in range(last):
+        remaining -= softmax_weight(agent, state, action)
+        if remaining < 0:
+            return action
+    return last
+
+
+@kernel
+def _highest_bound(agent: Agent, state: int) -> int:
+    """The action with the largest Q(s,a) + c √(ln N(s) / N(s,a)); untried ones first."""
+    log_visits = log(max(agent.state_visits[state], 1))
+    highest, chosen, n_tied = -np.inf, 0, 0
+    for action in range(agent.table.values.shape[1]):
+        tries = agent.visits[state, action]
+        bonus = agent.tuning.ucb_c * sqrt(log_visits / tries) if tries else np.inf
+        bound = agent.table.values[state, action] + bonus
+        if bound > highest:
+            highest, chosen, n_tied = bound, action, 1
+        elif bound == highest and agent.tuning.random_ties:
+            n_tied += 1
+            if below(agent.dice, n_tied) == 0:
+                chosen = action
+    return chosen

@@ -1,0 +1,35 @@
+"""The step that REINFORCE and actor-critic share, for a softmax over preferences h (13.1)."""
+
+from tui_lake.agents.agent import Agent, Update, learning_rate
+from tui_lake.agents.exploration import softmax_total, softmax_weight
+from tui_lake.agents.table import rank
+from tui_lake.compiling import kernel
+from tui_lake.worlds.model import Floats
+
+
+@kernel
+def judge_and_adjust(
+    agent: Agent,
+    state_values: Floats,
+    state: int,
+    action: int,
+    target: float,
+    next_value: float,
+    discount: float,
+) -> Update:
+    """With δ = target − V(S): V(S) ← V(S) + αᵥ δ, and h(S,b) ← h(S,b) + α γᵗ δ ∇ln π(A|S).
+
+    For a table, ∇ln π(A|S) is 1 − π(b|S) for the action taken and −π(b|S) for the others.
+    """
+    old = state_values[state]
+    error = target - old
+    state_values[state] = old + agent.tuning.critic_alpha * error
+
+    push = learning_rate(agent, state, action) * discount * error
+    total = softmax_total(agent, state)
+    for other in range(agent.table.values.shape[1]):
+        probability = softmax_weight(agent, state, other) / total
+        agent.table.values[state, other] += push * ((other == action) - probability)
+    rank(agent.table, state)
+    alpha = agent.tuning.critic_alpha
+    return Update(state, action, next_value, target, old, alpha, state_values[state])

@@ -1,0 +1,96 @@
+"""Q-learning for a Gymnasium loop of your own, on the same kernels as tui-lake's loop."""
+
+from operator import index
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tui_lake.agents import q_learning
+from tui_lake.agents.agent import Agent, NoMemory, Step, count_visit, new_agent
+from tui_lake.agents.exploration import choose, greedy
+from tui_lake.agents.schedules import lowered
+from tui_lake.agents.table import rank
+from tui_lake.compiling import compiled
+from tui_lake.config import Config
+from tui_lake.errors import InputError
+from tui_lake.worlds.model import Counts, Floats
+
+
+class QLearningAgent:
+    """An epsilon-greedy Q-learner. Its defaults are the `classic` preset's.
+
+    It takes `alpha`, `gamma`, `epsilon`, `epsilon_min`, `epsilon_decay`, `initial_value`,
+    `ties` and `seed`, as `Config` does. `q_table` is yours to read, edit or replace.
+    """
+
+    def __init__(self, n_states: int, n_actions: int, **settings: float | str) -> None:
+        if min(n_states, n_actions) < 1:
+            raise InputError("An agent needs at least one state and one action.")
+        if unknown := settings.keys() - _SETTINGS:
+            raise InputError(f"QLearningAgent takes {', '.join(_SETTINGS)}; not {min(unknown)}.")
+        self.config = Config(preset="classic", **settings)
+        start = np.full((n_states, n_actions), self.config.initial_value or 0.0)
+        self._agent = new_agent(self.config, start)
+
+    @property
+    def q_table(self) -> Floats:
+        return self._agent.table.values
+
+    @q_table.setter
+    def q_table(self, values: ArrayLike) -> None:
+        if np.shape(values) != self.q_table.shape:
+            raise InputError(f"Expected shape {self.q_table.shape}, not {np.shape(values)}.")
+        self.q_table[...] = values
+
+    @property
+    def epsilon(self) -> float:
+        return float(self._agent.epsilon[0])
+
+    @epsilon.setter
+    def epsilon(self, value: float) -> None:
+        self._agent.epsilon[0] = Config(epsilon=value).epsilon
+
+    def act(self, state: int, explore: bool = True) -> int:
+        return _act(self._agent, self._checked(state, 0), bool(explore))
+
+    def update(
+        self, state: int, action: int, reward: float, next_state: int, terminated: bool
+    ) -> float:
+        """Learn from one step, and return its TD error. Pass `terminated`, never `truncated`."""
+        state, next_state = self._checked(state, 0), self._checked(next_state, 0)
+        action = self._checked(action, 1)
+        return _update(self._agent, state, action, float(reward), next_state, bool(terminated))
+
+    def decay_epsilon(self) -> None:
+        self._agent.epsilon[0] = lowered(self._agent.tuning.epsilon, self.epsilon)
+
+    def get_policy(self) -> Counts:
+        """The best action in each state; the first, where several are equal."""
+        best: Counts = self.q_table.argmax(axis=1)
+        return best
+
+    def _checked(self, value: int, axis: int) -> int:
+        size = self.q_table.shape[axis]
+        if not 0 <= value < size:
+            raise InputError(f"{('state', 'action')[axis]} {value} is outside 0 to {size - 1}.")
+        return index(value)
+
+
+_SETTINGS = "alpha gamma epsilon epsilon_min epsilon_decay initial_value ties seed".split()  # noqa: SIM905
+
+
+@compiled
+def _act(agent: Agent, state: int, explore: bool) -> int:
+    rank(agent.table, state)  # The user may have edited the table.
+    return choose(agent, state)[0] if explore else greedy(agent, state)
+
+
+@compiled
+def _update(
+    agent: Agent, state: int, action: int, reward: float, next_state: int, terminated: bool
+) -> float:
+    rank(agent.table, next_state)
+    count_visit(agent, state, action)
+    step = Step(state, action, reward, next_state, terminated, False, 0)
+    update = q_learning.learn(agent, NoMemory(agent.state_visits), step)
+    return update.target - update.old

@@ -1,0 +1,1 @@
+"""What can be calculated from a world's arrays: exact scores, optimal policies, diagnoses."""

@@ -1,0 +1,130 @@
+"""The exact worth of a given policy."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_lake.compiling import compiled
+from tui_lake.worlds.model import Flags, Floats, Model
+
+_NEGLIGIBLE = 1e-30
+_DENSE_STATES = 96
+
+
+class Course(NamedTuple):
+    """What becomes of an episode under a policy, within a step limit."""
+
+    success: float
+    mean_return: float
+    time_in: Floats
+    """The expected number of steps taken from each state."""
+    still_in: Floats
+    """The chance of being in each state when the limit is reached."""
+
+
+def greedy_policy(values: Floats, ties: str) -> Floats:
+    """Each action's probability in each state, for an agent that takes the best-valued one."""
+    policy = np.zeros(values.shape)
+    _share_among_best(values, ties == "random", policy)
+    return policy
+
+
+@compiled
+def _share_among_best(values: Floats, share: bool, policy: Floats) -> None:
+    for state in range(len(values)):
+        best, n_best = -np.inf, 0
+        for action in range(values.shape[1]):
+            best = max(best, values[state, action])
+        for action in range(values.shape[1]):
+            if values[state, action] == best and (share or n_best == 0):
+                policy[state, action] = 1.0
+                n_best += 1
+        for action in range(values.shape[1]):
+            policy[state, action] /= n_best
+
+
+def follow(model: Model, policy: Floats, max_steps: int) -> Course:
+    """Push the start distribution forward one step at a time."""
+    here, there, time_in = model.start.copy(), *np.zeros((2, len(model.start)))
+    success, mean_return = _flow(model, policy, max_steps, here, there, time_in)
+    return Course(min(success, 1.0), mean_return, time_in, here + there)
+
+
+@compiled
+def _flow(
+    model: Model, policy: Floats, max_steps: int, here: Floats, there: Floats, time_in: Floats
+) -> tuple[float, float]:
+    n_states, n_actions, n_outcomes = model.probability.shape
+    for _ in range(max_steps):
+        alive = False
+        for state in range(n_states):
+            mass, here[state] = here[state], 0.0
+            if mass < _NEGLIGIBLE:
+                continue
+            alive = True
+            time_in[state] += mass
+            for action in range(n_actions):
+                if policy[state, action] > 0:
+                    share = mass * policy[state, action]
+                    for outcome in range(n_outcomes):
+                        at = (state, action, outcome)
+                        if not model.terminated[at]:
+                            there[model.next_state[at]] += share * model.probability[at]
+        here, there = there, here
+        if not alive:
+            break
+
+    success = mean_return = 0.0
+    for at in np.ndindex(n_states, n_actions, n_outcomes):
+        times = time_in[at[0]] * policy[at[0], at[1]] * model.probability[at]
+        success += times * model.success[at]
+        mean_return += times * model.reward[at]
+    return success, mean_return
+
+
+def state_values(model: Model, policy: Floats, gamma: float) -> Floats:
+    """Solve the Bellman equation v = r + γPv, for gamma below 1."""
+    size = len(policy)
+    weight = gamma * policy[:, :, None] * model.probability * ~model.terminated
+    reward = (policy * model.expect(model.reward)).sum(axis=1)
+    used = weight > 0
+    rows, columns = used.nonzero()[0], model.next_state[used]
+    if size <= _DENSE_STATES:  # Setting up a sparse matrix would take longer than a whole run.
+        onward = np.bincount(rows * size + columns, weight[used], size * size).reshape(size, size)
+        return np.asarray(np.linalg.solve(np.eye(size) - onward, reward), np.float64)
+
+    from scipy import sparse
+    from scipy.sparse.linalg import spsolve
+
+    system = sparse.eye_array(size) - sparse.csc_array((weight[used], (rows, columns)), (size, size))
+    return np.asarray(spsolve(sparse.csc_array(system), reward), np.float64)
+
+
+def start_value(model: Model, policy: Floats, gamma: float, max_steps: int) -> float:
+    """The discounted return. Undiscounted, it could be endless, so there the limit applies."""
+    if gamma == 1:
+        return follow(model, policy, max_steps).mean_return
+    return float(model.start @ state_values(model, policy, gamma))
+
+
+def action_values(model: Model, values: Floats, gamma: float) -> Floats:
+    """One step of lookahead: the Q-values that go with state values."""
+    return model.expect(model.reward + gamma * model.ahead(values))
+
+
+def failures(model: Model, policy: Floats, course: Course) -> Floats:
+    """For each state, the chance that an episode ends there without success."""
+    chance = course.time_in[:, None, None] * policy[:, :, None] * model.probability
+    lost = model.terminated & ~model.success
+    return np.bincount(model.next_state[lost], chance[lost], len(policy)).astype(np.float64)
+
+
+@compiled
+def table_error(values: Floats, optimal: Floats, counted: Flags) -> float:
+    """The root mean square difference between two tables, over the counted states."""
+    total, cells = 0.0, 0
+    for state, action in np.ndindex(values.shape):
+        if counted[state]:
+            total += (values[state, action] - optimal[state, action]) ** 2
+            cells += 1
+    return float(np.sqrt(total / cells))

@@ -1,0 +1,84 @@
+"""A table's score beside the best possible one."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_lake.analysis.evaluation import follow, greedy_policy, start_value
+from tui_lake.analysis.planning import best_total, value_iteration
+from tui_lake.analysis.sampling import Sample
+from tui_lake.worlds.model import Floats
+from tui_lake.worlds.world import World
+
+NEAR_OPTIMAL = 0.02
+
+
+@dataclass(frozen=True)
+class Score:
+    """Figures for the greedy policy, on the unshaped rewards. `None` where undefined."""
+
+    success: float | None = None
+    """The probability of reaching the goal within the step limit."""
+    best_success: float | None = None
+    """The ceiling for any policy, even one that watches the clock."""
+    mean_return: float | None = None
+    best_return: float | None = None
+    value: float | None = None
+    """The discounted return with no step limit; at gamma 1, within it."""
+    best_value: float | None = None
+    sample: Sample | None = None
+    """Stands in for all the above in a world without exact scores."""
+
+
+class Ceiling(NamedTuple):
+    success: float
+    mean_return: float
+
+
+class Optimum(NamedTuple):
+    """The policy with the highest discounted value, and how it does within the step limit."""
+
+    q_table: Floats
+    policy: Floats
+    value: float
+    success: float
+
+
+@lru_cache(maxsize=8)
+def ceiling(world: World) -> Ceiling:
+    model = world.exact_model
+    success = min(best_total(model, model.success, world.max_steps), 1.0)
+    if np.array_equal(model.reward, model.success):
+        return Ceiling(success, success)
+    return Ceiling(success, best_total(model, model.reward, world.max_steps))
+
+
+@lru_cache(maxsize=8)
+def optimum(world: World, gamma: float) -> Optimum:
+    model = world.exact_model
+    q_table = value_iteration(model, gamma).q_table * world.playable[:, None]
+    policy = greedy_policy(q_table, "random")
+    value = start_value(model, policy, gamma, world.max_steps)
+    return Optimum(q_table, policy, value, follow(model, policy, world.max_steps).success)
+
+
+def best_value(world: World, gamma: float) -> float:
+    return ceiling(world).mean_return if gamma == 1 else optimum(world, gamma).value
+
+
+def is_near_optimal(value: float, best: float) -> bool:
+    return value >= best - NEAR_OPTIMAL * abs(best) - 1e-15 * (best <= 0)
+
+
+def exact_score(world: World, policy: Floats, gamma: float) -> Score:
+    course = follow(world.exact_model, policy, world.max_steps)
+    return Score(
+        course.success if world.has_goal else None,
+        ceiling(world).success if world.has_goal else None,
+        course.mean_return,
+        ceiling(world).mean_return,
+        start_value(world.exact_model, policy, gamma, world.max_steps),
+        best_value(world, gamma),
+    )

@@ -1,0 +1,61 @@
+"""Values as people type them: `20,000`, `1e6`, `1/3`, `auto`, `is_rainy=true`."""
+
+import json
+import re
+from os import PathLike, fspath
+from typing import Any
+
+from tui_lake.config.setting import Setting
+
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+_ROWS = re.compile(r"[SFHG]+(/[SFHG]+)+")
+_KEYWORD_BREAK = re.compile(r"[\s,]+(?=[A-Za-z_]\w*=)")
+_PYTHON_WORDS = {"True": True, "False": False, "None": None}
+
+
+def understand(setting: Setting, value: Any) -> Any:
+    """Turn everyday spellings into plain values. What stays unclear is left to validation."""
+    if isinstance(value, PathLike):
+        return fspath(value)
+    if not isinstance(value, str):
+        return value
+    text = value.strip()
+    if setting.default is None and text.lower() in ("auto", ""):
+        return None
+    if setting.choices:
+        return text.lower().replace("_", "-")
+    if setting.kind is dict:
+        return _keywords(text)
+    if setting.kind in (int, float):
+        return _number(text, setting.kind)
+    if setting.name == "map" and _ROWS.fullmatch(text):
+        return tuple(text.split("/"))
+    return text
+
+
+def _number(text: str, kind: type) -> Any:
+    if kind is int and _THOUSANDS.fullmatch(text):
+        return text.replace(",", "")
+    top, slash, bottom = text.partition("/")
+    try:
+        if slash:
+            return float(top) / float(bottom)
+        return float(text) if "e" in text.lower() else text
+    except (ValueError, ZeroDivisionError):
+        return text
+
+
+def _keywords(text: str) -> Any:
+    if text.startswith("{"):
+        return _literal(text)
+    pairs = [pair.partition("=") for pair in _KEYWORD_BREAK.split(text) if pair]
+    if not all(equals for _, equals, _ in pairs):
+        return text
+    return {key: _literal(value) for key, _, value in pairs}
+
+
+def _literal(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return _PYTHON_WORDS.get(text, text)

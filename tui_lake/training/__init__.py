@@ -1,0 +1,1 @@
+"""The compiled loop, and the resumable run that every interface drives."""

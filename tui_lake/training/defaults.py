@@ -1,0 +1,89 @@
+"""Working out the settings left on "auto", from the world's size and its range of rewards.
+
+Nothing here looks at where moves lead or at the solution: learning stays model-free.
+"""
+
+from math import ceil
+from typing import Any
+
+from tui_lake.config import Config
+from tui_lake.config.environments import BUILT_IN_MAPS
+from tui_lake.errors import InputError
+from tui_lake.worlds.world import World
+
+MAX_AUTO_STEPS = 200_000_000
+MAX_AUTO_EPISODES = 5_000_000
+MAX_CHECKPOINTS = 100_000
+_STEPS_PER_CELL = 50_000
+_LIVE_STEPS = 300_000
+_ALPHA_HALF_LIFE = 100
+_EPSILON_HALF_LIFE = 100
+_GENTLE_START = 0.1
+
+
+def resolve(config: Config, world: World, *, from_table: bool = False) -> Config:
+    """Fill in every automatic setting. `from_table` is for a run that starts with knowledge."""
+    values: dict[str, Any] = {"env": config.env_id, "max_steps": world.max_steps}
+    if config.family == "lake" and not _is_named_map(config.map):
+        values["map"] = world.recipe.rows  # The file may change or go; the run keeps the lake.
+
+    steps, episodes = config.steps, config.episodes
+    if steps is None and episodes is None:
+        steps = _step_budget(config, world)
+    values |= {"steps": steps, "episodes": episodes or MAX_AUTO_EPISODES}
+    if config.score_every is None and steps is None:
+        values["score_every"] = ceil(values["episodes"] / curve_points(world))
+    elif config.score_every and (episodes or 0) / config.score_every > MAX_CHECKPOINTS:
+        raise InputError(f"score_every is too low: a curve has at most {MAX_CHECKPOINTS:,} points.")
+
+    if config.initial_value is None:
+        values["initial_value"] = _largest_return(config, world)
+    for name, half_life in (("alpha", _ALPHA_HALF_LIFE), ("epsilon", _EPSILON_HALF_LIFE)):
+        values |= _schedule(config, name, half_life, steps, values["episodes"])
+        if from_table and name not in config.given:
+            floor = getattr(config, f"{name}_min")
+            values[name] = max(floor, min(getattr(config, name), _GENTLE_START))
+    return config.filled(**values)
+
+
+def curve_points(world: World) -> int:
+    """Fewer where each one is costly."""
+    return 50 if world.model is not None and world.n_states <= 4096 else 20
+
+
+def _is_named_map(lake: str | tuple[str, ...]) -> bool:
+    return isinstance(lake, str) and (lake in BUILT_IN_MAPS or lake.startswith("random:"))
+
+
+def _step_budget(config: Config, world: World) -> int:
+    if world.model is None:
+        return _LIVE_STEPS
+    states, actions = world.shape
+    return min(_STEPS_PER_CELL * states * actions, MAX_AUTO_STEPS)
+
+
+def _largest_return(config: Config, world: World) -> float:
+    """Untried moves that look this good get tried, so exploration needs no luck."""
+    if world.model is None or not config.learner.learns_values:
+        return 0.0
+    if config.family == "lake":
+        last, each = max(config.goal_reward, config.hole_reward), config.step_reward
+    else:
+        last = float(world.model.reward.max(initial=0, where=world.model.terminated))
+        each = float(world.model.reward.max(initial=0, where=~world.model.terminated))
+    horizon = world.max_steps if config.gamma == 1 else 1 / (1 - config.gamma)
+    return max(last, 0.0) + max(each, 0.0) * horizon
+
+
+def _schedule(
+    config: Config, name: str, half_life: int, steps: int | None, episodes: int
+) -> dict[str, Any]:
+    """A linear schedule reaches its floor four fifths of the way through."""
+    linear = getattr(config, f"{name}_schedule") == "linear"
+    span, per = getattr(config, f"{name}_span"), getattr(config, f"{name}_per")
+    per = per or ("step" if linear and steps and not span else "episode")
+    if span is None and linear:
+        # Where the run's length is in the other unit, guess 20 steps an episode.
+        length = (steps or episodes * 20) if per == "step" else (steps / 20 if steps else episodes)
+        span = ceil(0.8 * length)
+    return {f"{name}_span": span or half_life, f"{name}_per": per}

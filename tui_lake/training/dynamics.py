@@ -1,0 +1,62 @@
+"""Where the loop's steps come from when the world has arrays: sampling them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_lake.agents.chance import SIDES, Dice, roll
+from tui_lake.compiling import kernel
+from tui_lake.worlds.model import Counts, Floats, Indices, Model
+
+# A roll of the dice gives the first outcome whose `threshold` is above it.
+_OUTCOME = np.dtype(
+    [("threshold", "i8"), ("reward", "f8"), ("next_state", "u4"), ("terminated", "?")], align=True
+)
+_UNROLLED = 2
+
+
+class Sampler(NamedTuple):
+    outcomes: NDArray[np.void]
+    """Indexed by state, action and outcome. As records, one step reads one stretch of memory."""
+    start_threshold: Counts
+    start_state: Indices
+
+
+def sampler_of(model: Model) -> Sampler:
+    n_states, n_actions, width = model.probability.shape
+    outcomes = np.zeros((n_states, n_actions, max(width, _UNROLLED)), _OUTCOME)
+    outcomes["threshold"] = SIDES
+    outcomes["threshold"][:, :, :width] = _thresholds(model.probability)
+    for name in ("reward", "next_state", "terminated"):
+        outcomes[name][:, :, :width] = getattr(model, name)
+    starts = np.flatnonzero(model.start)
+    return Sampler(outcomes, _thresholds(model.start[starts]), starts.astype(np.uint32))
+
+
+def _thresholds(probability: Floats) -> Counts:
+    # Dividing makes the last one exactly SIDES, so that padding is never drawn.
+    running = probability.cumsum(axis=-1)
+    return (running / running[..., -1:] * SIDES).astype(np.int64)
+
+
+@kernel
+def reset(world: Sampler, dice: Dice) -> int:
+    low, high, draw = 0, len(world.start_state) - 1, roll(dice)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if draw < world.start_threshold[middle] else (middle + 1, high)
+    state: int = world.start_state[low] + 0
+    return state
+
+
+@kernel
+def step(world: Sampler, dice: Dice, state: int, action: int) -> tuple[int, float, bool, bool]:
+    draw, outcomes, index = roll(dice), world.outcomes[state, action], 0
+    # Counting has no branch to mispredict, and for three outcomes it is all that is needed.
+    for early in range(_UNROLLED):
+        index += draw >= outcomes[early]["threshold"]
+    while draw >= outcomes[index]["threshold"]:
+        index += 1
+    outcome = outcomes[index]
+    return outcome["next_state"] + 0, outcome["reward"], outcome["terminated"], False

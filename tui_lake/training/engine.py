@@ -1,0 +1,108 @@
+"""The moving parts of a run: agent, memory, world and position, around the compiled loop."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_lake.agents.agent import Sizes, learner_named, new_agent
+from tui_lake.agents.table import rank_all
+from tui_lake.config import Config
+from tui_lake.training import dynamics, live
+from tui_lake.training.history import Episodes
+from tui_lake.training.loop import BETWEEN_EPISODES, Position, Report, Rules, loop_for
+from tui_lake.worlds.model import Floats
+from tui_lake.worlds.world import World, shaping_potential
+
+NEVER = 2**62
+_LIVE_OUTCOMES = 32
+
+
+class Snapshot(NamedTuple):
+    """Everything that decides how a run goes on from here."""
+
+    position: Position
+    arrays: Mapping[str, NDArray[Any]]
+
+
+class Engine:
+    def __init__(self, config: Config, world: World, values: Floats, history: Episodes) -> None:
+        self.config, self.world, self.history = config, world, history
+        self.position = Position()
+        self.agent = new_agent(config, values)
+        self.learner = learner_named(config.algorithm)
+        outcomes = world.model.reward.shape[2] if world.model else _LIVE_OUTCOMES
+        self.memory = self.learner.new_memory(Sizes(*world.shape, world.max_steps, outcomes), values)
+        self.potential = shaping_potential(world, config)
+        self._rules = Rules(world.max_steps, world.goals, self.potential.any(), self.potential)
+        self._loop = loop_for(config.algorithm, dynamics if world.model else live)
+        self._sampler = dynamics.sampler_of(world.model) if world.model else None
+        self._live = None if world.model else live.LiveWorld(world.recipe, config.seed)
+
+    def go(self, until_step: int = NEVER, until_episode: int = NEVER) -> Report:
+        """Run to whichever comes first. The report is of step `until_step`, if it was taken."""
+        while True:
+            room = len(self.history.reward)
+            self.position, report = self._loop(
+                self.agent,
+                self.memory,
+                self._live.line if self._live else self._sampler,
+                self._rules,
+                self.history,
+                self.position,
+                until_step,
+                min(until_episode, room),
+            )
+            if self._live:
+                self._live.raise_failure()
+            if self.position.steps >= until_step or self.position.episodes >= until_episode:
+                return report
+            if self.position.episodes >= room:
+                self.history = self.history.with_room(max(2 * room, 1024))
+
+    def begin_episode(self) -> None:
+        """Put the agent on a start, if it is between episodes, so that a person can choose."""
+        if self.position.state == BETWEEN_EPISODES:
+            if self._live:
+                state = live.reset(self._live.line, self.agent.dice)
+                self._live.raise_failure()
+            else:
+                start = self.world.exact_model.start
+                state = np.random.default_rng(self.agent.dice).choice(len(start), p=start)
+            self.position = self.position._replace(state=int(state))
+
+    def abandon_episode(self) -> None:
+        self.position = self.position._replace(
+            state=BETWEEN_EPISODES, episode_steps=0, episode_reward=0.0
+        )
+        if hasattr(self.memory, "length"):
+            self.memory.length[0] = 0
+
+    def snapshot(self) -> Snapshot:
+        arrays = {name: array.copy() for name, array in self.arrays().items()}
+        if self._live:
+            arrays["env_log"] = np.array([self._live.seeding, *self._live.log], np.int64)
+        return Snapshot(self.position, arrays)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        for name, array in self.arrays().items():
+            array[...] = snapshot.arrays[name]
+        self.agent.state_visits[:] = self.agent.visits.sum(axis=1)
+        rank_all(self.agent.table)
+        self.position = snapshot.position
+        if self._live:
+            seeding, *log = snapshot.arrays["env_log"].tolist()
+            self._live = live.LiveWorld(self.world.recipe, self.config.seed, seeding, log)
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """The live arrays that cannot be worked out from one another."""
+        agent = self.agent
+        return {
+            "q_table": agent.table.values,
+            "visits": agent.visits,
+            "alpha": agent.alpha,
+            "epsilon": agent.epsilon,
+            "dice": agent.dice,
+            **{f"memory_{name}": array for name, array in self.memory._asdict().items()},
+        }

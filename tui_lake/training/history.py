@@ -1,0 +1,38 @@
+"""What a run records as it goes: three numbers an episode, and a score at intervals."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Episodes(NamedTuple):
+    """Twelve bytes an episode. Rewards are unshaped, and epsilon is the one it began with."""
+
+    reward: NDArray[np.float32]
+    length: NDArray[np.uint32]
+    epsilon: NDArray[np.float32]
+
+    @classmethod
+    def empty(cls, room: int) -> Self:
+        return cls(*(np.zeros(room, kind) for kind in (np.float32, np.uint32, np.float32)))  # type: ignore[arg-type]
+
+    def first(self, count: int) -> "Episodes":
+        return Episodes(self.reward[:count], self.length[:count], self.epsilon[:count])
+
+    def with_room(self, room: int) -> "Episodes":
+        larger = Episodes.empty(room)
+        for new, old in zip(larger, self, strict=True):
+            new[: len(old)] = old
+        return larger
+
+
+class Checkpoint(NamedTuple):
+    """The greedy policy's score at one moment. NaN stands for what is not defined."""
+
+    episodes: int
+    steps: int
+    success: float
+    mean_return: float
+    error: float
+    """The root mean square distance of the table from the optimal one."""

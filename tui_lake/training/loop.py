@@ -1,0 +1,141 @@
+"""The training loop. It is compiled once for each learner, and that is the only copy of it."""
+
+from collections.abc import Callable
+from functools import cache
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from tui_lake.agents.agent import NO_UPDATE, Agent, Step, Update, count_visit, learner_named
+from tui_lake.agents.exploration import choose, epsilon_in
+from tui_lake.agents.schedules import lowered
+from tui_lake.compiling import compiled, kernel
+from tui_lake.training.history import Episodes
+from tui_lake.worlds.model import Flags, Floats
+
+BETWEEN_EPISODES = -1
+
+
+class Position(NamedTuple):
+    """Where a run stands between two steps."""
+
+    steps: int = 0
+    episodes: int = 0
+    """Finished ones."""
+    goals: int = 0
+    rewards_seen: int = 0
+    """Steps that paid something."""
+    state: int = BETWEEN_EPISODES
+    action: int = 0
+    """Already chosen, and taken by the next step."""
+    exploring: bool = False
+    episode_steps: int = 0
+    episode_reward: float = 0.0
+
+
+class Rules(NamedTuple):
+    max_steps: int
+    goals: Flags
+    shaped: bool
+    potential: Floats
+
+
+class Report(NamedTuple):
+    """The last step of a call, for showing."""
+
+    step: Step
+    reward: float
+    """Before shaping."""
+    explored: bool
+    update: Update
+
+
+NO_REPORT = Report(Step(0, 0, 0.0, 0, False, False, 0), 0.0, False, NO_UPDATE)
+
+Loop = Callable[[Agent, Any, Any, Rules, Episodes, Position, int, int], tuple[Position, Report]]
+
+
+@cache
+def loop_for(algorithm: str, dynamics: ModuleType) -> Loop:
+    """The loop for one learner, taking steps from the `reset` and `step` of a module."""
+    learner = learner_named(algorithm)
+    learn, needs_next_action = learner.learn, learner.needs_next_action
+    reset_world, step_world = dynamics.reset, dynamics.step
+
+    def advance(
+        agent: Agent,
+        memory: Any,
+        world: Any,
+        rules: Rules,
+        history: Episodes,
+        position: Position,
+        until_step: int,
+        until_episode: int,
+    ) -> tuple[Position, Report]:
+        steps, episodes, goals, rewards_seen, state, action, exploring, length, total = position
+        report = NO_REPORT
+        while steps < until_step and episodes < until_episode:
+            if state == BETWEEN_EPISODES:
+                state = reset_world(world, agent.dice)
+                if state < 0:  # A real environment failed; its caller knows why.
+                    break
+                action, exploring = choose(agent, state)
+            state, action = _index(state), _index(action)
+            if length == 0:
+                history.epsilon[episodes] = epsilon_in(agent, state)
+
+            next_state, reward, terminated, truncated = step_world(world, agent.dice, state, action)
+            if next_state < 0:
+                break
+            steps, length, total = steps + 1, length + 1, total + reward
+            rewards_seen += reward > 0
+            truncated |= length >= rules.max_steps
+            count_visit(agent, state, action)
+
+            next_action, next_exploring = 0, False
+            if needs_next_action and not terminated:
+                next_action, next_exploring = choose(agent, next_state)
+            paid = reward + _shaping(rules, agent, state, next_state, terminated)
+            step = Step(state, action, paid, next_state, terminated, truncated, next_action)
+            update = learn(agent, memory, step)
+            _lower_schedules(agent, True)
+            if steps == until_step:
+                report = Report(step, reward, exploring, update)
+
+            if terminated or truncated:
+                history.reward[episodes], history.length[episodes] = total, length
+                goals += terminated and rules.goals[next_state]
+                episodes, state, length, total = episodes + 1, BETWEEN_EPISODES, 0, 0.0
+                _lower_schedules(agent, False)
+            elif needs_next_action:
+                state, action, exploring = next_state, next_action, next_exploring
+            else:
+                state = next_state
+                action, exploring = choose(agent, state)
+        return Position(
+            steps, episodes, goals, rewards_seen, state, action, exploring, length, total
+        ), report
+
+    variant = f"{algorithm.replace('-', '_')}_{dynamics.__name__.rpartition('.')[2]}"
+    return compiled(advance, variant)
+
+
+@kernel
+def _index(value: int) -> int:
+    """Show the compiler that an index is not negative, which saves a check at every use."""
+    return value & 0xFFFFFFFF
+
+
+@kernel
+def _shaping(rules: Rules, agent: Agent, state: int, next_state: int, terminated: bool) -> float:
+    if not rules.shaped:
+        return 0.0
+    ahead = 0.0 if terminated else rules.potential[next_state]
+    return float(agent.tuning.gamma * ahead - rules.potential[state])
+
+
+@kernel
+def _lower_schedules(agent: Agent, per_step: bool) -> None:
+    if agent.tuning.alpha.per_step == per_step:
+        agent.alpha[0] = lowered(agent.tuning.alpha, agent.alpha[0])
+    if agent.tuning.epsilon.per_step == per_step:
+        agent.epsilon[0] = lowered(agent.tuning.epsilon, agent.epsilon[0])

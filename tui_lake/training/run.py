@@ -1,0 +1,216 @@
+"""A run: it advances by any number of steps, with the same result however it is sliced."""
+
+from dataclasses import dataclass, field
+from math import ceil, nan
+from os import PathLike
+from pathlib import Path
+from time import perf_counter
+from typing import Literal
+
+import numpy as np
+
+from tui_lake.analysis.diagnoses import Diagnosis, Evidence, diagnose
+from tui_lake.analysis.evaluation import follow, greedy_policy, table_error
+from tui_lake.analysis.reach import reachable
+from tui_lake.analysis.sampling import sample_score
+from tui_lake.analysis.scores import Score, ceiling, exact_score, optimum
+from tui_lake.config import Config
+from tui_lake.training.defaults import curve_points
+from tui_lake.training.engine import NEVER, Engine, Snapshot
+from tui_lake.training.history import Checkpoint, Episodes
+from tui_lake.training.loop import NO_REPORT, Report
+from tui_lake.worlds.model import Counts, Flags, Floats
+from tui_lake.worlds.world import World
+
+Source = Literal["trained", "imported", "value-iteration", "policy-iteration"]
+
+# Where scores are sampled, the share of the training steps spent on the curve and on the score.
+_CURVE_SAMPLING, _SCORE_SAMPLING = 0.03, 0.07
+_MIN_SAMPLE = 100
+
+
+@dataclass(eq=False)
+class Run:
+    """One agent in one world. Get one from `train`, `solve` or `load`."""
+
+    engine: Engine
+    origin: Snapshot
+    """The earliest moment from which these settings alone lead to the present."""
+    source: Source = "trained"
+    """Where the starting table came from."""
+    checkpoints: list[Checkpoint] = field(default_factory=list)
+    seconds: float = 0.0
+    residuals: Floats = field(default_factory=lambda: np.zeros(0))
+    """A planner's largest change at each iteration."""
+    notes: list[str] = field(default_factory=list)
+    """What was assumed or set aside in making this run."""
+    ice_is_assumed: bool = False
+    _scored: tuple[bytes, Score] | None = None
+    _followed: dict[bytes, tuple[float, float]] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<Run {self.world.title} · {self.method} · {self.episodes:,} episodes>"
+
+    @property
+    def config(self) -> Config:
+        """The settings, with every automatic one worked out."""
+        return self.engine.config
+
+    @property
+    def world(self) -> World:
+        return self.engine.world
+
+    @property
+    def q_table(self) -> Floats:
+        """States x actions, read-only. A policy method's table holds action preferences."""
+        table = self.engine.agent.table.values.view()
+        table.flags.writeable = False
+        return table
+
+    @property
+    def visits(self) -> Counts:
+        return self.engine.agent.visits
+
+    @property
+    def steps(self) -> int:
+        return self.engine.position.steps
+
+    @property
+    def episodes(self) -> int:
+        return self.engine.position.episodes
+
+    @property
+    def history(self) -> Episodes:
+        return self.engine.history.first(self.episodes)
+
+    @property
+    def recent_return(self) -> float | None:
+        recent = self.history.reward[-100:]
+        return float(recent.mean(dtype=np.float64)) if len(recent) else None
+
+    @property
+    def policy(self) -> Floats:
+        """Each action's probability in each state, acting greedily."""
+        return greedy_policy(self.engine.agent.table.values, self.config.ties)
+
+    @property
+    def method(self) -> str:
+        if self.steps or self.source == "trained":
+            return self.config.learner.title
+        return "imported table" if self.source == "imported" else self.source.replace("-", " ")
+
+    @property
+    def known(self) -> Flags:
+        """For each state, whether its row holds anything but a starting value."""
+        visited: Flags = self.engine.agent.state_visits > 0
+        if self.source == "imported":
+            return visited | self.q_table.any(axis=1)
+        return visited if self.source == "trained" else self.world.playable
+
+    @property
+    def optimal_table(self) -> Floats | None:
+        """What the table would hold if learning were perfect."""
+        if self.world.model is None or not self.config.learner.learns_values:
+            return None
+        return optimum(self.world, self.config.gamma).q_table - self.engine.potential[:, None]
+
+    @property
+    def progress(self) -> float:
+        by_steps = self.steps / (self.config.steps or NEVER)
+        return min(1.0, max(by_steps, self.episodes / (self.config.episodes or NEVER)))
+
+    @property
+    def finished(self) -> bool:
+        return self.progress == 1
+
+    @property
+    def score(self) -> Score:
+        policy = self.policy
+        key = policy.tobytes() + (b"" if self.world.model else b"%d" % self.steps)
+        if self._scored is None or self._scored[0] != key:
+            if self.world.model:
+                score = exact_score(self.world, policy, self.config.gamma)
+            else:
+                steps = _SCORE_SAMPLING * self.steps
+                sample = sample_score(self.world, policy, self.config.seed, _MIN_SAMPLE, steps)
+                score = Score(sample=sample)
+            self._scored = (key, score)
+        return self._scored[1]
+
+    @property
+    def curve(self) -> list[Checkpoint]:
+        """The checkpoints, ending with the present."""
+        if self.checkpoints and self.checkpoints[-1].steps == self.steps:
+            return list(self.checkpoints)
+        return [*self.checkpoints, self._measure()]
+
+    @property
+    def diagnoses(self) -> list[Diagnosis]:
+        """Why the run is short of the ceiling. A good run has none."""
+        position = self.engine.position
+        evidence = Evidence(
+            self.config,
+            self.world,
+            self.q_table,
+            self.policy,
+            self.visits,
+            position.episodes,
+            position.goals,
+            float(self.history.epsilon[-1]) if self.episodes else self.config.epsilon,
+            self.source == "imported" and not self.steps,
+        )
+        return diagnose(evidence) if self.world.model else []
+
+    def prepare(self) -> None:
+        """Compile the loop and solve the world, so that neither counts as training time."""
+        self.engine.go(self.steps)
+        if self.world.model:
+            ceiling(self.world)
+        if not self.checkpoints:
+            self.checkpoints.append(self._measure())
+
+    def advance(self, steps: int = NEVER, episodes: int = NEVER) -> Report:
+        """Train for so many more steps or episodes, or until the run is finished."""
+        if not self.checkpoints:
+            self.prepare()
+        began, report, engine = perf_counter(), NO_REPORT, self.engine
+        last_step = min(self.steps + steps, self.config.steps or NEVER)
+        last_episode = min(self.episodes + episodes, self.config.episodes or NEVER)
+        while self.steps < last_step and self.episodes < last_episode:
+            due_step, due_episode = self.next_checkpoint()
+            report = engine.go(min(last_step, due_step), min(last_episode, due_episode))
+            if self.steps == due_step or self.episodes == due_episode:
+                self.checkpoints.append(self._measure())
+        self.seconds += perf_counter() - began
+        return report
+
+    def next_checkpoint(self) -> tuple[int, int]:
+        """The step or the episode, whichever comes first, at which the curve gets a point."""
+        if every := self.config.score_every:
+            return NEVER, (self.episodes // every + 1) * every
+        every = ceil((self.config.steps or NEVER) / curve_points(self.world))
+        return (self.steps // every + 1) * every, NEVER
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a run file, replacing any file of that name in one step."""
+        from tui_lake.storage.run_file import write_run
+
+        write_run(self, Path(path))
+
+    def _measure(self) -> Checkpoint:
+        world, policy = self.world, self.policy
+        if world.model is None:
+            since = self.steps - (self.checkpoints[-1].steps if self.checkpoints else 0)
+            sample = sample_score(world, policy, self.steps, 1, _CURVE_SAMPLING * since)
+            success = nan if sample.success is None else sample.success
+            return Checkpoint(self.episodes, self.steps, success, sample.mean_return, nan)
+
+        key = policy.tobytes()  # Late in a run, the policy flips between a few variants.
+        if key not in self._followed:
+            if len(self._followed) * len(key) > 2**20:
+                self._followed.clear()
+            course = follow(world.model, policy, world.max_steps)
+            self._followed[key] = (course.success if world.has_goal else nan, course.mean_return)
+        optimal, values = self.optimal_table, self.engine.agent.table.values
+        error = nan if optimal is None else table_error(values, optimal, reachable(world))
+        return Checkpoint(self.episodes, self.steps, *self._followed[key], error)

@@ -1,0 +1,1 @@
+"""Gymnasium's environments as arrays, with what is needed to draw them."""

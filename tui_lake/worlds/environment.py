@@ -1,0 +1,130 @@
+"""Making real Gymnasium environments, and stepping them with plain state numbers."""
+
+import json
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import isfinite, prod
+from typing import Any, Self
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from tui_lake.config import Config
+from tui_lake.config.environments import MAX_STATES, MAX_TABLE_CELLS, Family
+from tui_lake.errors import InputError, LakeError
+from tui_lake.worlds.lake_maps import lake_rows
+from tui_lake.worlds.map_text import Rows
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All it takes to make an environment again, here or in another process."""
+
+    env_id: str
+    family: Family
+    arguments: str
+    """Keyword arguments as JSON, which keeps a recipe hashable."""
+    rows: Rows = ()
+
+    @classmethod
+    def of(cls, config: Config) -> Self:
+        arguments: dict[str, Any] = {}
+        if config.family != "other":
+            arguments["is_rainy" if config.family == "taxi" else "is_slippery"] = config.slippery
+        if config.family != "lake":
+            return cls(config.env_id, config.family, json.dumps(arguments | config.env_args))
+        arguments["success_rate"] = config.success_rate
+        arguments["reward_schedule"] = (config.goal_reward, config.hole_reward, config.step_reward)
+        return cls("FrozenLake-v1", "lake", json.dumps(arguments), lake_rows(config))
+
+    def make(self, render_mode: str | None = None) -> gymnasium.Env[Any, Any]:
+        """The environment without a time limit: the step limit is counted by its callers."""
+        arguments = json.loads(self.arguments)
+        if self.rows:
+            arguments["desc"] = [list(row) for row in self.rows]  # Strings fail at one column.
+        if render_mode or "render_mode" in arguments:
+            arguments["render_mode"] = render_mode
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return gymnasium.make(
+                    self.env_id, max_episode_steps=-1, disable_env_checker=True, **arguments
+                )
+        except Exception as error:  # It runs the user's own code, which can raise anything.
+            cause = str(error).partition(" was raised from")[0]
+            raise InputError(f"Cannot make {self.env_id}: {cause}") from error
+
+
+class NumberedEnv:
+    """A real environment whose states and actions are numbered from zero."""
+
+    def __init__(self, recipe: Recipe, render_mode: str | None = None) -> None:
+        self.name = recipe.env_id
+        self.env = recipe.make(render_mode)
+        observations, actions = self.env.observation_space, self.env.action_space
+        parts = _discrete_parts(observations)
+        if not parts or not isinstance(actions, spaces.Discrete):
+            what, space = ("actions", actions) if parts else ("observations", observations)
+            raise InputError(
+                f"The {what} of {self.name} are a {type(space).__name__} space, continuous or "
+                "otherwise not discrete. A table needs discrete observations and actions."
+            )
+        self.parts = parts
+        self.n_states, self.n_actions = prod(map(len, parts)), int(actions.n)
+        if self.n_states > MAX_STATES or self.n_states * self.n_actions > MAX_TABLE_CELLS:
+            raise InputError(
+                f"{self.name} has {self.n_states:,} states and {self.n_actions:,} actions; the "
+                f"limit is {MAX_STATES:,} states and {MAX_TABLE_CELLS:,} table cells."
+            )
+        self.first_action = int(actions.start)
+        self._numbers: dict[Any, int] = {}
+
+    def reset(self, seed: int | None = None) -> int:
+        return self.number(self.env.reset(seed=seed)[0])
+
+    def step(self, action: int) -> tuple[int, float, bool, bool]:
+        observation, reward, terminated, truncated, _ = self.env.step(action + self.first_action)
+        if not isfinite(reward := float(reward)):
+            raise ValueError(f"it paid a reward of {reward}")
+        return self.number(observation), reward, terminated, truncated
+
+    def number(self, observation: Any) -> int:
+        try:
+            return self._numbers[observation]
+        except (KeyError, TypeError):
+            values = tuple(np.ravel(observation).tolist())
+        if values not in self._numbers:
+            state = 0
+            for part, value in zip(self.parts, values, strict=True):
+                if value not in part:
+                    raise ValueError(f"the observation {observation} is outside its space")
+                state = state * len(part) + part.index(value)
+            self._numbers[values] = state
+            if len(values) == 1:
+                self._numbers[values[0]] = state
+        return self._numbers[values]
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Report whatever the environment's own code raises as its failure."""
+        try:
+            yield
+        except LakeError:
+            raise
+        except Exception as error:
+            raise LakeError(f"{self.name} failed: {type(error).__name__}: {error}") from error
+
+
+def _discrete_parts(space: spaces.Space[Any]) -> list[range]:
+    """The values that each part of an observation can take; empty if any is not discrete."""
+    match space:
+        case spaces.Discrete():
+            return [range(int(space.start), int(space.start + space.n))]
+        case spaces.MultiDiscrete():
+            sizes = zip(space.start.ravel().tolist(), space.nvec.ravel().tolist(), strict=True)
+            return [range(start, start + size) for start, size in sizes]
+        case spaces.Tuple() if all(isinstance(part, spaces.Discrete) for part in space):
+            return [_discrete_parts(part)[0] for part in space]
+    return []
