@@ -28,7 +28,7 @@ def compiled(function: Function, variant: str = "") -> Function:
     Putting a digest of all kernel sources in the name means stale code is never found, and
     giving each `variant` its own name means two processes never fight over one index.
     """
-    function.__qualname__ = f"{function.__name__}_{variant}_{_source_digest()}"
+    function.__qualname__ = f"{function.__name__}_{variant}_{source_digest()}"
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
     try:
         dispatcher.enable_caching()
@@ -45,7 +45,7 @@ def compiled(function: Function, variant: str = "") -> Function:
 
 
 @cache
-def _source_digest() -> str:
+def source_digest() -> str:
     package = Path(__file__).parent
     digest = hashlib.sha256(Path(__file__).read_bytes())
     for folder in ("worlds", "agents", "analysis", "training"):

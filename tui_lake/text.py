@@ -5,13 +5,17 @@ from pathlib import Path
 from tui_lake.errors import InputError
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
-    """Read a file of at most `limit` bytes."""
+def read_start(path: Path, size: int) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(limit + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+            return file.read(size)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """Read a whole file, if it has at most `limit` bytes."""
+    content = read_start(path, limit + 1)
     if len(content) > limit:
         raise InputError(f"{path} is larger than the limit of {limit // 2**20} MB.")
     return content

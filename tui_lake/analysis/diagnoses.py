@@ -13,7 +13,7 @@ import numpy as np
 from tui_lake.analysis.evaluation import action_values, follow, start_value
 from tui_lake.analysis.planning import best_total
 from tui_lake.analysis.reach import leading_to
-from tui_lake.analysis.scores import ceiling, is_near_optimal, optimum
+from tui_lake.analysis.scores import ceiling, is_near_optimal, on_other_ice, optimum
 from tui_lake.config import SETTINGS, Config
 from tui_lake.config.environments import MAX_STEP_LIMIT
 from tui_lake.text import count, number, percent
@@ -27,7 +27,10 @@ _LIMIT_COSTS = 0.8
 _SETTING_COSTS = 0.9
 _SELDOM = 50
 _REWARDS = ("goal_reward", "hole_reward", "step_reward")
-_EXPLORING = (*(name for name in SETTINGS if SETTINGS[name].group == "Exploration"), "initial_value")
+_EXPLORING = (
+    *(name for name in SETTINGS if SETTINGS[name].group == "Exploration"),
+    "initial_value",
+)
 _LEARNING_RATE = tuple(name for name in SETTINGS if name.startswith("alpha"))
 _LENGTH = ("episodes", "steps", "score_every")
 
@@ -41,6 +44,18 @@ class Remedy:
 
     def apply(self, config: Config) -> Config:
         return config.without(*self.resets).updated(**self.changes)
+
+    def as_flags(self) -> str:
+        """The change as it would be typed, in brackets; empty if it is not just flags."""
+        if self.resets or "map" in self.changes:
+            return ""
+        flags = [
+            f"--{'' if value else 'no-'}{name}"
+            if isinstance(value, bool)
+            else f"{SETTINGS[name].flag} {value}"
+            for name, value in self.changes.items()
+        ]
+        return f" ({' '.join(flags)})"
 
 
 @dataclass(frozen=True)
@@ -121,7 +136,9 @@ def _wrong_aim(config: Config, world: World, best: float) -> Iterator[Diagnosis]
     """The optimal policy itself is far below the ceiling: blame the rewards or the discount."""
     aimed = optimum(world, config.gamma).success
     if config.family == "lake":
-        plain_world = build_world(config.filled(**{name: SETTINGS[name].default for name in _REWARDS}))
+        plain_world = build_world(
+            config.filled(**{name: SETTINGS[name].default for name in _REWARDS})
+        )
         plain = optimum(plain_world, config.gamma).success
         if aimed < _SETTING_COSTS * plain:
             yield Diagnosis(
@@ -148,19 +165,17 @@ def _wrong_aim(config: Config, world: World, best: float) -> Iterator[Diagnosis]
 def _other_ice(run: Evidence) -> Diagnosis | None:
     if run.config.family != "lake":
         return None
-    slippery = not run.config.slippery
-    here, there = run.world, build_world(run.config.filled(slippery=slippery))
-    successes = [follow(w.exact_model, run.policy, w.max_steps).success for w in (here, there)]
-    fit_here = successes[0] / max(ceiling(here).success, _HOPELESS)
-    fit_there = successes[1] / max(ceiling(there).success, _HOPELESS)
+    here = follow(run.world.exact_model, run.policy, run.world.max_steps).success
+    there = on_other_ice(run.config, run.policy)
+    fit_here = here / max(ceiling(run.world).success, _HOPELESS)
+    fit_there = there.success / max(there.best_success, _HOPELESS)
     if fit_there < 0.5 or fit_here > 0.5 * fit_there:
         return None
-    ice = "slippery ice" if slippery else "ice that is not slippery"
     return Diagnosis(
         "other-ice",
-        f"This table seems to be for {ice}: it succeeds {percent(successes[1])} of the time "
-        f"there, and {percent(successes[0])} here.",
-        Remedy(f"use {ice}", {"slippery": slippery}),
+        f"This table seems to be for {there.ice}: it succeeds {percent(there.success)} of the "
+        f"time there, and {percent(here)} here.",
+        Remedy(f"use {there.ice}", {"slippery": there.slippery}),
     )
 
 

@@ -96,7 +96,9 @@ def state_values(model: Model, policy: Floats, gamma: float) -> Floats:
     from scipy import sparse
     from scipy.sparse.linalg import spsolve
 
-    system = sparse.eye_array(size) - sparse.csc_array((weight[used], (rows, columns)), (size, size))
+    system = sparse.eye_array(size) - sparse.csc_array(
+        (weight[used], (rows, columns)), (size, size)
+    )
     return np.asarray(spsolve(sparse.csc_array(system), reward), np.float64)
 
 

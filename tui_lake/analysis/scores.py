@@ -9,8 +9,9 @@ import numpy as np
 from tui_lake.analysis.evaluation import follow, greedy_policy, start_value
 from tui_lake.analysis.planning import best_total, value_iteration
 from tui_lake.analysis.sampling import Sample
+from tui_lake.config import Config
 from tui_lake.worlds.model import Floats
-from tui_lake.worlds.world import World
+from tui_lake.worlds.world import World, build_world
 
 NEAR_OPTIMAL = 0.02
 
@@ -44,6 +45,7 @@ class Optimum(NamedTuple):
     policy: Floats
     value: float
     success: float
+    mean_return: float
 
 
 @lru_cache(maxsize=8)
@@ -61,7 +63,8 @@ def optimum(world: World, gamma: float) -> Optimum:
     q_table = value_iteration(model, gamma).q_table * world.playable[:, None]
     policy = greedy_policy(q_table, "random")
     value = start_value(model, policy, gamma, world.max_steps)
-    return Optimum(q_table, policy, value, follow(model, policy, world.max_steps).success)
+    course = follow(model, policy, world.max_steps)
+    return Optimum(q_table, policy, value, course.success, course.mean_return)
 
 
 def best_value(world: World, gamma: float) -> float:
@@ -70,6 +73,23 @@ def best_value(world: World, gamma: float) -> float:
 
 def is_near_optimal(value: float, best: float) -> bool:
     return value >= best - NEAR_OPTIMAL * abs(best) - 1e-15 * (best <= 0)
+
+
+class OtherIce(NamedTuple):
+    slippery: bool
+    success: float
+    best_success: float
+
+    @property
+    def ice(self) -> str:
+        return "slippery ice" if self.slippery else "ice that is not slippery"
+
+
+def on_other_ice(config: Config, policy: Floats) -> OtherIce:
+    """The same policy on the same lake, with slipping switched."""
+    world = build_world(config.filled(slippery=not config.slippery))
+    success = follow(world.exact_model, policy, world.max_steps).success
+    return OtherIce(not config.slippery, success, ceiling(world).success)
 
 
 def exact_score(world: World, policy: Floats, gamma: float) -> Score:

@@ -14,6 +14,7 @@ class Algorithm:
     """Where it departs from the `default` preset."""
     learns_values: bool = True
     """False if its table holds action preferences."""
+    off_policy: bool = False
 
 
 _FADING_EPSILON = {"epsilon_min": 0.001}
@@ -23,13 +24,13 @@ _TRACES = ("trace_decay",)
 _STEADY = {"alpha_schedule": "constant", "alpha": 0.2}
 
 ALGORITHMS = {
-    "q-learning": Algorithm("Q-learning"),
+    "q-learning": Algorithm("Q-learning", off_policy=True),
     "sarsa": Algorithm("SARSA", (), _FADING_EPSILON),
     "expected-sarsa": Algorithm("Expected SARSA", (), _FADING_EPSILON),
-    "double-q": Algorithm("Double Q-learning"),
+    "double-q": Algorithm("Double Q-learning", off_policy=True),
     "sarsa-lambda": Algorithm("SARSA(λ)", _TRACES, _FADING_EPSILON),
-    "q-lambda": Algorithm("Watkins's Q(λ)", _TRACES),
-    "dyna-q": Algorithm("Dyna-Q", ("planning_steps",)),
+    "q-lambda": Algorithm("Watkins's Q(λ)", _TRACES, off_policy=True),
+    "dyna-q": Algorithm("Dyna-Q", ("planning_steps",), off_policy=True),
     "monte-carlo": Algorithm("Monte Carlo control", (), _PATIENT),
     "reinforce": Algorithm("REINFORCE", _CRITIC, _STEADY, learns_values=False),
     "actor-critic": Algorithm("Actor-critic", _CRITIC, _STEADY, learns_values=False),

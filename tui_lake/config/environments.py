@@ -7,7 +7,6 @@ Family = Literal["lake", "cliff", "taxi", "other"]
 MAX_STATES = 65_536
 MAX_STEP_LIMIT = 100_000
 MAX_TABLE_CELLS = 2**22
-BUILT_IN_MAPS = ("4x4", "8x8")
 
 FAMILIES: dict[str, Family] = {
     "FrozenLake-v1": "lake",

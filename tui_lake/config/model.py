@@ -1,6 +1,6 @@
 """The settings model. The form, the flags, TOML files and the reference page come from here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
@@ -194,6 +194,12 @@ class Config(BaseModel):
             raise InputError(explain_refusal(error, SETTINGS)) from None
         check_together(self.given, SETTINGS)
         self.__dict__.update(fill_in(self.__dict__, self.given, self.env_id))
+
+    @classmethod
+    def restored(cls, values: Mapping[str, Any], given: Iterable[str]) -> Self:
+        """Settings as they once were worked out, whatever the presets say today."""
+        checked = {name: getattr(cls(**{name: value}), name) for name, value in values.items()}
+        return cls(**{name: checked[name] for name in given}).filled(**checked)
 
     @property
     def given(self) -> dict[str, Any]:

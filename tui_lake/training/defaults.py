@@ -7,8 +7,8 @@ from math import ceil
 from typing import Any
 
 from tui_lake.config import Config
-from tui_lake.config.environments import BUILT_IN_MAPS
 from tui_lake.errors import InputError
+from tui_lake.worlds.lake_maps import is_named
 from tui_lake.worlds.world import World
 
 MAX_AUTO_STEPS = 200_000_000
@@ -24,7 +24,7 @@ _GENTLE_START = 0.1
 def resolve(config: Config, world: World, *, from_table: bool = False) -> Config:
     """Fill in every automatic setting. `from_table` is for a run that starts with knowledge."""
     values: dict[str, Any] = {"env": config.env_id, "max_steps": world.max_steps}
-    if config.family == "lake" and not _is_named_map(config.map):
+    if config.family == "lake" and not is_named(config.map):
         values["map"] = world.recipe.rows  # The file may change or go; the run keeps the lake.
 
     steps, episodes = config.steps, config.episodes
@@ -49,10 +49,6 @@ def resolve(config: Config, world: World, *, from_table: bool = False) -> Config
 def curve_points(world: World) -> int:
     """Fewer where each one is costly."""
     return 50 if world.model is not None and world.n_states <= 4096 else 20
-
-
-def _is_named_map(lake: str | tuple[str, ...]) -> bool:
-    return isinstance(lake, str) and (lake in BUILT_IN_MAPS or lake.startswith("random:"))
 
 
 def _step_budget(config: Config, world: World) -> int:

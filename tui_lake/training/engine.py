@@ -33,7 +33,9 @@ class Engine:
         self.agent = new_agent(config, values)
         self.learner = learner_named(config.algorithm)
         outcomes = world.model.reward.shape[2] if world.model else _LIVE_OUTCOMES
-        self.memory = self.learner.new_memory(Sizes(*world.shape, world.max_steps, outcomes), values)
+        self.memory = self.learner.new_memory(
+            Sizes(*world.shape, world.max_steps, outcomes), values
+        )
         self.potential = shaping_potential(world, config)
         self._rules = Rules(world.max_steps, world.goals, self.potential.any(), self.potential)
         self._loop = loop_for(config.algorithm, dynamics if world.model else live)

@@ -1,5 +1,6 @@
 """The ways a run comes to be: from nothing, from a table, from a planner, from another run."""
 
+import warnings
 from dataclasses import replace
 from time import perf_counter
 from typing import Any
@@ -12,19 +13,22 @@ from tui_lake.errors import InputError
 from tui_lake.training.defaults import resolve
 from tui_lake.training.engine import Engine
 from tui_lake.training.history import Episodes
+from tui_lake.training.pacing import Slicer
 from tui_lake.training.run import Run, Source
 from tui_lake.worlds.model import Floats
 from tui_lake.worlds.world import World, build_world, shaping_potential
 
 BUDGET = frozenset({"episodes", "steps", "score_every"})
-_SLICE = 20_000_000
 
 
 def train(config: Config | None = None) -> Run:
     """Train from scratch to the end."""
     run = new_run(config or Config())
+    for note in run.notes:
+        warnings.warn(note, stacklevel=2)
+    slicer = Slicer()  # Compiled code cannot hear ctrl+c.
     while not run.finished:
-        run.advance(_SLICE)  # In slices, so that ctrl+c is heard.
+        slicer.advance(run)
     return run
 
 
@@ -113,7 +117,9 @@ def lengthened(run: Run) -> Run:
 def _carry_over(old: Engine, new: Engine, changed: set[str]) -> None:
     """Keep all that was learned, except what a changed setting is there to replace."""
     before, fresh = old.snapshot(), new.snapshot()
-    new_world = new.world is not old.world and any(SETTINGS[name].group == "World" for name in changed)
+    new_world = new.world is not old.world and any(
+        SETTINGS[name].group == "World" for name in changed
+    )
     restart = new_world or bool(changed & {"algorithm", "shaping", "seed"})
     replaced = {"q_table"} | {name.partition("_")[0] for name in changed} & {"alpha", "epsilon"}
     if "seed" in changed:

@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from math import isfinite, prod
@@ -96,12 +96,7 @@ class NumberedEnv:
         except (KeyError, TypeError):
             values = tuple(np.ravel(observation).tolist())
         if values not in self._numbers:
-            state = 0
-            for part, value in zip(self.parts, values, strict=True):
-                if value not in part:
-                    raise ValueError(f"the observation {observation} is outside its space")
-                state = state * len(part) + part.index(value)
-            self._numbers[values] = state
+            state = self._numbers[values] = state_number(values, self.parts)
             if len(values) == 1:
                 self._numbers[values[0]] = state
         return self._numbers[values]
@@ -115,6 +110,16 @@ class NumberedEnv:
             raise
         except Exception as error:
             raise LakeError(f"{self.name} failed: {type(error).__name__}: {error}") from error
+
+
+def state_number(observation: Sequence[int], parts: Sequence[range]) -> int:
+    """Read an observation's parts as the digits of one number."""
+    state = 0
+    for part, value in zip(parts, observation, strict=True):
+        if value not in part:
+            raise ValueError(f"the observation {observation} is outside its space")
+        state = state * len(part) + part.index(value)
+    return state
 
 
 def _discrete_parts(space: spaces.Space[Any]) -> list[range]:

@@ -28,6 +28,8 @@ class Episode:
     world: World
     start: int
     moves: Sequence[Move]
+    seed: int | None = None
+    """What the environment was reset with, if that is all it takes to play this again."""
 
     @property
     def total_reward(self) -> float:
@@ -57,7 +59,10 @@ class Episode:
 
 @contextmanager
 def borrowed_env(world: World) -> Iterator[NumberedEnv]:
-    env = world.spare_envs.pop() if world.spare_envs else NumberedEnv(world.recipe)
+    try:
+        env = world.spare_envs.pop()
+    except IndexError:
+        env = NumberedEnv(world.recipe)
     try:
         with env.blamed():
             yield env
@@ -65,7 +70,9 @@ def borrowed_env(world: World) -> Iterator[NumberedEnv]:
         world.spare_envs.append(env)
 
 
-def play(world: World, policy: Floats, seed: int, episodes: int | None = None) -> Generator[Episode]:
+def play(
+    world: World, policy: Floats, seed: int, episodes: int | None = None
+) -> Generator[Episode]:
     """Real episodes under a policy, given as each action's probability in each state."""
     draw = Random(seed).random
     thresholds: dict[int, list[float]] = {}
@@ -83,7 +90,7 @@ def play(world: World, policy: Floats, seed: int, episodes: int | None = None) -
                 if terminated or truncated:
                     break
                 state = next_state
-            yield Episode(world, start, moves)
+            yield Episode(world, start, moves, None if index else seed)
 
 
 def play_one(world: World, policy: Floats, seed: int) -> Episode:
@@ -112,4 +119,4 @@ def describe_result(world: World, move: Move) -> str:
     actual = actual_move(world, move.state, move.next_state)
     if actual is None:
         return "hit a wall"
-    return f"{'moved' if actual == chosen else 'slipped'} {actual.arrow} {actual.name}"
+    return f"{'moved' if actual == chosen else 'slipped'} {actual.label}"

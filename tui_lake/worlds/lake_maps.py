@@ -33,6 +33,19 @@ def lake_rows(config: Config) -> Rows:
     return read_map(Path(config.map).expanduser())
 
 
+def is_named(lake: str | Rows) -> bool:
+    """Whether the `map` setting means the same lake on any machine, without a file."""
+    return isinstance(lake, str) and (lake in MAPS or lake.startswith("random:"))
+
+
+def with_whole_map(config: Config) -> Config:
+    """The same settings, holding the lake's rows in place of the name of a file."""
+    if config.family != "lake":
+        return config
+    rows = lake_rows(config)
+    return config if is_named(config.map) else config.updated(map=rows)
+
+
 @lru_cache(maxsize=8)
 def random_lake(height: int, width: int, hole_density: float, seed: int) -> Rows:
     """A lake with a path from S to G.

@@ -1,7 +1,7 @@
 """How each world looks: its grid, its actions' names and arrows, and what a move did."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from gymnasium.envs.toy_text import taxi
 
@@ -13,6 +13,10 @@ class Action(NamedTuple):
     arrow: str
     offset: tuple[int, int] | None = None
     """Rows down and columns right, for an action that moves."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.arrow} {self.name}" if self.offset else self.name
 
 
 LEFT, RIGHT = Action("left", "←", (0, -1)), Action("right", "→", (0, 1))
@@ -41,6 +45,7 @@ class Grid:
     """
 
     rows: Rows
+    has_walls: ClassVar[bool] = False
 
     @property
     def height(self) -> int:
@@ -75,6 +80,7 @@ class Grid:
 class TaxiGrid(Grid):
     """Gymnasium numbers a state as ((row x 5 + column) x 5 + passenger) x 4 + destination."""
 
+    has_walls = True
     STANDS = "RGYB"
     ABOARD = 4
     LAYERS = 20

@@ -35,6 +35,9 @@ class World:
     spare_envs: list[NumberedEnv] = field(default_factory=list)
     """Environments to use again, as a large lake takes seconds to make."""
 
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"spare_envs": []}
+
     @property
     def shape(self) -> tuple[int, int]:
         return self.n_states, len(self.actions)
@@ -161,5 +164,7 @@ def shaping_potential(world: World, config: Config) -> Floats:
 
     not_goal = ~world.goals.reshape(world.grid.height, world.grid.width)
     distance = np.ravel(np.asarray(distance_transform_cdt(not_goal, metric="taxicab")))
-    worth = (abs(config.goal_reward) or 1.0) * min(config.gamma, 0.99) ** np.maximum(distance - 1, 0)
+    worth = (abs(config.goal_reward) or 1.0) * min(config.gamma, 0.99) ** np.maximum(
+        distance - 1, 0
+    )
     return np.where(world.playable, worth, 0.0)

@@ -1,0 +1,44 @@
+"""The command line: one thin module a command, each importing what it needs only when run."""
+
+import os
+import sys
+from contextlib import suppress
+
+import click
+
+from tui_lake.cli import evaluate, export, pipeline, replay, show, solve, sweep, train
+from tui_lake.cli.app import app
+from tui_lake.errors import InputError, LakeError
+from tui_lake.text import printable
+
+for _module in (train, solve, evaluate, show, replay, export, pipeline, sweep):
+    app.add_command(_module.command)
+
+
+def main() -> None:
+    # No matrix here is large enough to gain from threads, and starting them takes time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Returns the exit status: 0 done, 2 bad input, 1 other failure, 130 interrupted."""
+    try:
+        return app.main(arguments, "tui-lake", standalone_mode=False) or 0
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "tui-lake"
+        return _fail(f"{error.format_message()}\nSee {command} --help.", 2)
+    except LakeError as error:
+        return _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except MemoryError:
+        return _fail("There is not enough memory for this.", 1)
+    except OSError as error:
+        return _fail(f"{error.filename or 'Output'}: {error.strerror}.", 1)
+    except (click.Abort, KeyboardInterrupt):
+        return 130
+
+
+def _fail(message: str, status: int) -> int:
+    with suppress(OSError):
+        click.echo(f"Error: {printable(message)}", err=True)
+    return status

@@ -1,0 +1,52 @@
+from pathlib import Path
+
+import click
+
+from tui_lake.cli.opening import open_file
+from tui_lake.cli.options import Settings, file_argument, json_option, with_settings
+from tui_lake.text import percent
+
+
+@click.command("eval")
+@file_argument
+@click.option(
+    "--test-episodes",
+    type=click.IntRange(0, 10_000_000),
+    default=100,
+    show_default=True,
+    metavar="N",
+    help="How many real Gymnasium episodes to play.",
+)
+@json_option
+@with_settings
+def command(file: Path, settings: Settings, test_episodes: int, as_json: bool) -> None:
+    """Score a run or a table exactly, and over real Gymnasium episodes."""
+    run = open_file(file, settings, "eval")
+
+    from tui_lake.analysis.sampling import sample_score
+    from tui_lake.analysis.scores import on_other_ice
+    from tui_lake.cli.output import Printer, print_json, title
+    from tui_lake.render.scores import describe_sample
+    from tui_lake.training.summary import sample_figures
+
+    sample = other = None
+    if test_episodes:
+        sample = sample_score(run.world, run.policy, run.config.seed, test_episodes)
+    if run.ice_is_assumed:
+        other = on_other_ice(run.config, run.policy)
+    if as_json:
+        figures = {"sampled_success": None, "sampled_return": None} | sample_figures(sample)
+        print_json(run, file, **figures, **({"other_ice": other._asdict()} if other else {}))
+        return
+
+    printer = Printer()
+    printer.print(title(run))
+    if run.world.model or not sample:
+        printer.score(run)
+    if other:
+        printer.print(
+            f"On {other.ice} it succeeds {percent(other.success)} of the time, of a possible "
+            f"{percent(other.best_success)}."
+        )
+    if sample:
+        printer.print(describe_sample(sample))

@@ -1,0 +1,122 @@
+"""Printing: results to stdout; notes and progress to stderr."""
+
+import json
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from rich.console import Console
+from rich.text import Text
+
+from tui_lake import render
+from tui_lake.config import SETTINGS
+from tui_lake.render.look import TO_ASCII, Look, depth_of, wants_ascii
+from tui_lake.text import printable
+
+if TYPE_CHECKING:
+    from tui_lake.render.portrait import Portrait
+    from tui_lake.training.run import Run
+
+_SCORING_SETTINGS = ("preset", "gamma", "ties", "seed", "algorithm")
+
+
+class Printer:
+    def __init__(self) -> None:
+        self.console = Console(soft_wrap=True, highlight=False)
+        self.look = Look(depth=depth_of(self.console))
+
+    def plain(self, line: Text | str) -> Text:
+        """Users' text is never read as markup, nor as escape codes."""
+        text = Text(printable(line)) if isinstance(line, str) else line.copy()
+        if wants_ascii():
+            text.plain = text.plain.translate(TO_ASCII)
+        return text
+
+    def print(self, *lines: Text | str) -> None:
+        texts = [self.plain(line) for line in lines]
+        if self.console.is_terminal:
+            self.console.print(Text("\n").join(texts))
+        else:  # Much quicker for a table of 65,536 rows.
+            click.echo("\n".join(text.plain.rstrip() for text in texts))
+
+    def score(self, run: "Run") -> None:
+        self.print(
+            "", *render.scores.score_table(run.score, run.world, run.config.gamma, self.look), ""
+        )
+        for diagnosis in render.scores.describe_diagnoses(run.diagnoses, self.look):
+            self.print(diagnosis, "")
+
+    def table(self, run: "Portrait") -> None:
+        """The policy on its grid, and then the states x actions table."""
+        from tui_lake.render.layers import layer
+
+        if grid := run.world.grid:
+            picture = render.grid.PolicyGrid(run, grid, layer(run), self.look)
+            width = max(shutil.get_terminal_size().columns, 2 * grid.width)
+            for at in range(run.world.n_states // (grid.height * grid.width)):
+                title = [title] if (title := grid.describe_layer(at)) else []
+                self.print(
+                    *title, *picture.lines(width, 2 * grid.height, grid.state_at(0, 0, at)), ""
+                )
+            self.print(picture.legend(width), "")
+        table = render.table.PlainTable(run, self.look)
+        self.print(f"{run.quantity}s (* marks the greedy action)", table.header())
+        self.print(*table.rows(range(run.world.n_states)))
+
+
+def title(run: "Run") -> str:
+    seed = f" · seed {run.config.seed}" if run.steps else ""
+    return f"{run.world.title} · {run.method}{seed}"
+
+
+def note(*messages: str) -> None:
+    for message in messages:
+        with suppress(OSError):
+            click.echo(f"Note: {printable(message)}", err=True)
+
+
+def note_unused(given: Iterable[str], command: str) -> None:
+    """A setting is never silently ignored, even by a command that does no training."""
+    for name in given:
+        if SETTINGS[name].group != "World" and name not in _SCORING_SETTINGS:
+            note(f"{name} is for training, and has no effect on {command}.")
+
+
+def print_json(run: "Run", file: Path, **figures: Any) -> None:
+    from tui_lake.training.summary import score_figures
+
+    diagnoses = [{"code": each.code, "message": each.message} for each in run.diagnoses]
+    extras = {"file": str(file), "diagnoses": diagnoses, "notes": run.notes}
+    click.echo(json.dumps(score_figures(run) | figures | extras))
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float, str], None]]:
+    """Yields a function to call with the share done and a status. Shown only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda share, status: None
+        return
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+
+    columns = ("{task.description}", BarColumn(20), TaskProgressColumn(), "{task.fields[status]}")
+    # No thread of its own to refresh it: a sweep forks.
+    with Progress(
+        *columns, TimeRemainingColumn(), "left", console=Console(stderr=True),
+        auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False,
+    ) as bar:  # fmt: skip
+        task = bar.add_task(label, total=1, status="")
+        bar.refresh()
+
+        def update(share: float, status: str) -> None:
+            with suppress(OSError):  # The terminal may have hung up.
+                bar.update(task, completed=share, status=status, refresh=True)
+
+        try:
+            yield update
+        finally:
+            with suppress(OSError):
+                bar.stop()

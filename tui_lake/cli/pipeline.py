@@ -1,0 +1,83 @@
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from tui_lake.cli.options import PATH, check_free, force_option
+from tui_lake.cli.replay import DEFAULT_FPS, animate
+from tui_lake.config import Config
+from tui_lake.text import count, duration
+
+_ICES = {"slippery": True, "not-slippery": False}
+_FIGURES = ("heatmap", "policy", "reward", "success")
+_TEST_EPISODES = 100
+
+
+@click.command("pipeline")
+@click.option("--episodes", metavar="N", help="Episodes on each lake. [20000]")
+@click.option("--skip-animation", is_flag=True, help="Do not play the greedy episodes.")
+@click.option("--out", type=PATH, help="The folder to write in. [a fresh one in saved_tables/]")
+@click.option("--svg", is_flag=True, help="Write each figure as SVG too.")
+@force_option
+def command(
+    episodes: str | None, skip_animation: bool, out: Path | None, svg: bool, force: bool
+) -> None:
+    """The classic tutorial, on the slippery and the non-slippery 4x4 lake."""
+    base = Config(preset="classic", **({"episodes": episodes} if episodes else {}))
+
+    from tui_lake.render.portrait import Portrait
+    from tui_lake.storage.atomic import fresh_path
+    from tui_lake.sweeps.pools import local_pool
+
+    folder = out or fresh_path("pipeline", "")
+    suffixes = (".png", ".jpg", *[".svg"] * svg)
+    runs = {ice: folder / f"{ice}.npz" for ice in _ICES}
+    figures = {
+        ice: {name: [folder / f"{ice}-{name}{suffix}" for suffix in suffixes] for name in _FIGURES}
+        for ice in _ICES
+    }
+    files = [
+        path for ice in _ICES for paths in ([runs[ice]], *figures[ice].values()) for path in paths
+    ]
+    check_free(files, force)
+
+    # Drawing takes longer than training, so other processes do it, and get ready meanwhile.
+    with local_pool(2) as pool:
+        drawings = [pool.executor.submit(_draw) for _ in range(pool.workers)]
+
+        from tui_lake.analysis.sampling import sample_score
+        from tui_lake.cli.output import Printer, title
+        from tui_lake.render.scores import describe_sample
+        from tui_lake.training.starting import train
+        from tui_lake.worlds.episodes import play_one
+
+        printer = Printer()
+        for ice, slippery in _ICES.items():
+            run = train(base.updated(slippery=slippery))
+            portrait = Portrait.of(run)
+            drawings += [
+                pool.executor.submit(_draw, portrait, *job) for job in figures[ice].items()
+            ]
+            run.save(runs[ice])
+            printer.print(
+                title(run), f"Trained {count(run.episodes, 'episode')} in {duration(run.seconds)}."
+            )
+            printer.score(run)
+            printer.print(
+                describe_sample(sample_score(run.world, run.policy, 0, _TEST_EPISODES)), ""
+            )
+            printer.table(portrait)
+            printer.print("")
+            if not skip_animation:
+                animate(play_one(run.world, run.policy, 0), printer, DEFAULT_FPS, window=True)
+                printer.print("")
+        for drawing in drawings:
+            drawing.result()
+    printer.print("Wrote:", *(f"  {path}" for path in files))
+
+
+def _draw(*job: object) -> None:
+    """With no job, only load matplotlib."""
+    figures = import_module("tui_lake.render.figures")
+    if job:
+        figures.write_figure(*job)

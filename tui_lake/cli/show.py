@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import click
+
+from tui_lake.cli.opening import open_file
+from tui_lake.cli.options import Settings, file_argument, with_settings
+
+
+@click.command("show")
+@file_argument
+@with_settings
+def command(file: Path, settings: Settings) -> None:
+    """Print the policy grid and the Q-table."""
+    run = open_file(file, settings, "show")
+
+    from tui_lake.cli.output import Printer, title
+    from tui_lake.render.portrait import Portrait
+
+    printer = Printer()
+    printer.print(title(run))
+    printer.score(run)
+    printer.table(Portrait.of(run))

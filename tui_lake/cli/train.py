@@ -1,0 +1,100 @@
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tui_lake.cli.interrupts import deferred_interrupts
+from tui_lake.cli.options import (
+    PATH,
+    Settings,
+    check_run_path,
+    force_option,
+    json_option,
+    with_settings,
+)
+from tui_lake.errors import InputError, LakeError
+from tui_lake.text import count, duration
+
+if TYPE_CHECKING:
+    from tui_lake.training.run import Run
+
+
+@click.command("train")
+@click.option("--out", type=PATH, help="The run file to write. [a fresh name in saved_tables/]")
+@click.option(
+    "--resume", type=PATH, help="Carry on from a run or a table; --episodes is the total."
+)
+@json_option
+@force_option
+@with_settings
+def command(
+    settings: Settings, out: Path | None, resume: Path | None, as_json: bool, force: bool
+) -> int:
+    """Train without the app. Ctrl+c saves what there is."""
+    from tui_lake.cli.output import Printer, note, print_json, title
+
+    same_file = bool(out and resume and out.resolve() == resume.resolve())
+    check_run_path(out, force or same_file)
+    with deferred_interrupts() as interrupted:
+        from tui_lake.storage.atomic import fresh_path
+        from tui_lake.storage.run_file import is_run_path
+        from tui_lake.training.starting import new_run
+        from tui_lake.training.summary import training_figures
+
+        run = _resume(resume, settings) if resume else new_run(settings.config())
+        if resume and is_run_path(resume):
+            out = out or resume
+        out = out or fresh_path(title(run), ".npz")
+        note(*run.notes)
+        _train(run, out, interrupted)
+
+        with suppress(*[OSError] * interrupted()):  # After a hang-up there is nowhere to print.
+            if as_json:
+                print_json(run, out, **training_figures(run), finished=run.finished)
+            else:
+                printer = Printer()
+                amount = f"{count(run.episodes, 'episode')} ({count(run.steps, 'step')})"
+                verb = "Trained" if run.finished else "Interrupted after"
+                printer.print(title(run), f"{verb} {amount} in {duration(run.seconds)}.")
+                printer.score(run)
+                again = f" Carry on with: tui-lake train --resume {out}" * (not run.finished)
+                printer.print(f"Saved {out}{'.' * bool(again)}{again}")
+    return 0 if run.finished else 130
+
+
+def _resume(file: Path, settings: Settings) -> "Run":
+    from tui_lake.storage.opening import load
+
+    given = settings.given()
+    run = load(file, **given)
+    for unit in ("episodes", "steps"):
+        if (given.get(unit) or 2**62) < getattr(run, unit):
+            raise InputError(
+                f"{file} already has {getattr(run, unit):,} {unit}. --{unit} is the total, so "
+                "give a larger number."
+            )
+    if run.finished:
+        run.notes.append("This run is finished. To train on, give a larger --episodes or --steps.")
+    return run
+
+
+def _train(run: "Run", out: Path, interrupted: Callable[[], bool]) -> None:
+    from tui_lake.cli.output import progress_bar
+    from tui_lake.storage.keeping import Checkpointer, rescue
+    from tui_lake.training.pacing import Slicer
+
+    slicer, checkpointer = Slicer(), Checkpointer(lambda: run.save(out))
+    try:
+        with progress_bar("Training") as show:
+            show(run.progress, "getting ready")
+            run.prepare()
+            while not run.finished and not interrupted():
+                slicer.advance(run)
+                show(run.progress, count(run.episodes, "episode"))
+                if not run.finished:
+                    checkpointer.save_if_due()
+        run.save(out)
+    except LakeError as error:
+        raise type(error)(f"{error} {rescue(run)}") from error

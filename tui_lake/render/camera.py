@@ -1,0 +1,80 @@
+"""Gymnasium's own pictures of an episode, for the window and for GIFs. They need pygame."""
+
+import os
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_lake.errors import LakeError
+from tui_lake.storage.atomic import writing
+from tui_lake.worlds.environment import NumberedEnv, Recipe
+from tui_lake.worlds.episodes import Episode
+
+MAX_GIF_FRAMES = 1000
+
+
+class Shot(NamedTuple):
+    """A moment of an episode, in terms that another process can stage."""
+
+    state: int
+    actions: list[int]
+    """Those taken so far."""
+    seed: int | None
+
+    @classmethod
+    def of(cls, episode: Episode, step: int) -> "Shot":
+        first = max(0, step - 1) if episode.world.grid else 0
+        actions = [move.action for move in episode.moves[first:step]]
+        return cls(episode.state_after(step), actions, episode.seed)
+
+
+def require_pygame(purpose: str) -> None:
+    if find_spec("pygame") is None:
+        raise LakeError(f"{purpose} needs pygame: install tui-lake's window extra (pygame-ce).")
+
+
+class Camera:
+    def __init__(self, recipe: Recipe) -> None:
+        os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+        self.recipe = recipe
+        self._env = NumberedEnv(recipe, render_mode="rgb_array")
+
+    def take(self, shot: Shot) -> NDArray[np.uint8]:
+        with self._env.blamed():
+            self._env.reset(shot.seed)
+            inner: Any = self._env.env.unwrapped
+            if (
+                self.recipe.family == "other"
+            ):  # The only way to any state is the way it was reached.
+                for action in shot.actions:
+                    self._env.step(action)
+            else:
+                inner.s, inner.lastaction = shot.state, shot.actions[-1] if shot.actions else None
+            picture = np.asarray(self._env.env.render())
+        if picture.ndim != 3:
+            raise LakeError(f"{self.recipe.env_id} draws no pictures.")
+        return picture.astype(np.uint8)
+
+
+def write_gif(episode: Episode, path: Path, fps: float) -> int:
+    """Returns the number of frames: the start and each step, up to `MAX_GIF_FRAMES`."""
+    from PIL import Image
+
+    require_pygame("A GIF")
+    camera, n_frames = Camera(episode.world.recipe), min(len(episode.moves) + 1, MAX_GIF_FRAMES)
+
+    def frames() -> Iterator[Image.Image]:
+        for step in range(n_frames):
+            picture = Image.fromarray(camera.take(Shot.of(episode, step)))
+            yield picture.quantize(method=Image.Quantize.FASTOCTREE)
+
+    first, rest = next(stream := frames()), stream
+    with writing(path) as file:
+        first.save(
+            file, "GIF", save_all=True, append_images=rest, duration=max(20, 1000 / fps), loop=0
+        )
+    return n_frames

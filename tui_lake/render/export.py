@@ -1,0 +1,57 @@
+"""What `export` writes for a given file name, on the command line and in the app."""
+
+from pathlib import Path
+
+from tui_lake.errors import InputError
+from tui_lake.render.portrait import Portrait
+from tui_lake.storage.exporting import FORMATS, export_table
+from tui_lake.training.run import Run
+
+PICTURES = (".png", ".jpg", ".jpeg", ".svg")
+
+
+def figure_names(run: Portrait) -> dict[str, bool]:
+    """The figures that this run has, and whether each is among the usual ones."""
+    has = {
+        "reward": run.episodes > 0,
+        "success": run.episodes > 0,
+        "heatmap": True,
+        "policy": run.world.grid is not None,
+        "error": run.episodes > 0 and run.optimal_table is not None,
+        "residuals": len(run.residuals) > 0,
+    }
+    return {name: name != "error" for name, present in has.items() if present}
+
+
+def plan_export(run: Run, out: Path, figure: str | None = None) -> dict[str, list[Path]]:
+    """For each figure's name, or for "table", the files to write.
+
+    A name with no suffix is a folder for all the figures, as PNG and JPG. A picture's name gets
+    one figure, or with `figure="all"` is the pattern for all of them.
+    """
+    suffix = out.suffix.lower()
+    if suffix in FORMATS:
+        if figure:
+            raise InputError(f"A figure cannot be written as {suffix}.")
+        return {"table": [out]}
+    if suffix and suffix not in PICTURES and not out.is_dir():
+        raise InputError(f"Cannot export as {suffix}. Use {', '.join([*FORMATS, *PICTURES])}.")
+    names = figure_names(Portrait.of(run))
+    if figure not in (None, "all", *names):
+        raise InputError(f"This run has no {figure} figure. It has: {', '.join(names)}.")
+    chosen = [figure] if figure and figure != "all" else [name for name in names if names[name]]
+    if suffix not in PICTURES:
+        return {name: [out / f"{name}.png", out / f"{name}.jpg"] for name in chosen}
+    if figure == "all":
+        return {name: [out.with_stem(f"{out.stem}-{name}")] for name in chosen}
+    return {figure or ("policy" if "policy" in names else "heatmap"): [out]}
+
+
+def export(run: Run, plan: dict[str, list[Path]]) -> list[Path]:
+    if "table" in plan:
+        export_table(run, plan["table"][0])
+        return plan["table"]
+    from tui_lake.render.figures import write_figure
+
+    portrait = Portrait.of(run)
+    return [path for name, paths in plan.items() for path in write_figure(portrait, name, paths)]

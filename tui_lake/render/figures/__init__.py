@@ -1,0 +1,25 @@
+"""Figures for reports, drawn by matplotlib with no display."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from tui_lake.render.figures import curves, tables
+from tui_lake.render.figures.paper import save
+from tui_lake.render.portrait import Portrait
+
+FIGURES: dict[str, Callable[[Portrait], Figure]] = {
+    "reward": curves.reward,
+    "success": curves.score,
+    "heatmap": tables.heatmap,
+    "policy": tables.policy,
+    "error": curves.error,
+    "residuals": curves.residuals,
+}
+
+
+def write_figure(run: Portrait, name: str, paths: list[Path]) -> list[Path]:
+    """Draw one of `FIGURES` once, and write it in each path's format."""
+    save(FIGURES[name](run), paths)
+    return paths

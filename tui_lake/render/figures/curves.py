@@ -1,0 +1,65 @@
+"""Figures of a run over time."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from tui_lake.render.figures.paper import as_chart, sheet
+from tui_lake.render.portrait import Portrait
+from tui_lake.render.scores import headline_format
+
+_BLUE, _PALE, _GREY = "#0072b2", "#b9d9ee", "#444444"
+_WINDOW = 100
+_POINTS = 1500
+
+
+def reward(run: Portrait) -> Figure:
+    figure, axes = sheet("Reward by episode", run.title)
+    rewards = run.history.reward
+    shown = np.unique(np.linspace(0, len(rewards) - 1, _POINTS).astype(np.int64))
+    means = [
+        rewards[max(0, at + 1 - _WINDOW) : at + 1].sum() / min(at + 1, _WINDOW) for at in shown
+    ]
+    label = "one episode" if len(shown) == len(rewards) else f"one episode ({len(shown):,} shown)"
+    axes.plot(shown + 1, rewards[shown], ".", color=_PALE, markersize=3, label=label)
+    axes.plot(shown + 1, means, color=_BLUE, linewidth=1, label=f"{_WINDOW}-episode moving average")
+    as_chart(axes, "episode", "reward")
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 0.06))
+    return figure
+
+
+def score(run: Portrait) -> Figure:
+    name, show = run.world.headline, headline_format(run.world)
+    kind = "Exact" if run.target else "Sampled"
+    figure, axes = sheet(f"{kind} {name} of the greedy policy", run.title)
+    scores = [run.headline(point) for point in run.curve]
+    episodes = [point.episodes for point in run.curve]
+    axes.plot(episodes, scores, ".-", color=_BLUE, label=f"this run: {show(scores[-1])}", zorder=3)
+    if run.target:
+        label = f"ceiling: {show(run.target.ceiling)}"
+        axes.axhline(run.target.ceiling, color=_GREY, linestyle="--", linewidth=1, label=label)
+    as_chart(axes, "episodes", f"{name} within {run.world.max_steps:,} steps")
+    if name == "success":
+        axes.set_ylim(-0.02, 1.04)
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    elif np.ptp(scores) > 100:
+        axes.set_yscale("symlog", linthresh=20)
+    axes.legend(loc="lower right")
+    return figure
+
+
+def error(run: Portrait) -> Figure:
+    figure, axes = sheet("Distance from the optimal Q-values", run.title)
+    axes.plot([p.episodes for p in run.curve], [p.error for p in run.curve], ".-", color=_BLUE)
+    as_chart(axes, "episodes", "root mean square error")
+    axes.set_ylim(bottom=0)
+    return figure
+
+
+def residuals(run: Portrait) -> Figure:
+    figure, axes = sheet("Largest change at each iteration", run.title)
+    changes = np.maximum(run.residuals, 1e-18)
+    style = ".-" if len(changes) < 60 else "-"
+    axes.semilogy(np.arange(1, len(changes) + 1), changes, style, color=_BLUE)
+    as_chart(axes, "iteration", "residual")
+    return figure

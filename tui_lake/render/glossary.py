@@ -1,0 +1,180 @@
+"""The words of reinforcement learning, each illustrated from the present run."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from tui_lake.text import count, number
+
+if TYPE_CHECKING:
+    from tui_lake.render.portrait import Portrait
+
+
+class Term(NamedTuple):
+    meaning: str
+    example: Callable[["Portrait"], str]
+
+
+def _start(run: "Portrait") -> int:
+    model = run.world.model
+    return int(model.start.argmax() if model else run.visits.sum(axis=1).argmax())
+
+
+def _at_start(run: "Portrait") -> str:
+    return f"state {run.world.name_state(_start(run))}"
+
+
+def _policy(run: "Portrait") -> str:
+    chances = zip(run.world.actions, run.policy[_start(run)], strict=True)
+    return f"In {_at_start(run)} it takes {' or '.join(a.label for a, p in chances if p)}."
+
+
+def _row(run: "Portrait") -> str:
+    values = zip(run.world.actions, run.table[_start(run)], strict=True)
+    listed = ", ".join(f"{action.name} {number(value)}" for action, value in values)
+    return f"The {run.quantity}s in {_at_start(run)} are {listed}."
+
+
+def _value(run: "Portrait") -> str:
+    if run.optimal_table is None:
+        return _row(run)
+    learned, best = run.table[_start(run)].max(), run.optimal_table[_start(run)].max()
+    return f"The agent puts {_at_start(run)} at {number(learned)}; at best it is {number(best)}."
+
+
+def _reward(run: "Portrait") -> str:
+    config, model = run.config, run.world.model
+    if config.family == "lake":
+        return (
+            f"The goal pays {config.goal_reward:g}, a hole {config.hole_reward:g}, and any other "
+            f"step {config.step_reward:g}."
+        )
+    if model is None:
+        return _return(run)
+    paid = model.reward[model.probability > 0]
+    return f"A step pays from {number(paid.min())} to {number(paid.max())}."
+
+
+def _episode(run: "Portrait") -> str:
+    last = f" The last took {count(int(run.history.length[-1]), 'step')}." if run.episodes else ""
+    return (
+        f"{count(run.episodes, 'episode')} so far, of at most {run.world.max_steps:,} steps.{last}"
+    )
+
+
+def _return(run: "Portrait") -> str:
+    return f"The greedy policy's mean return is {number(run.curve[-1].mean_return)}."
+
+
+def _exploration(run: "Portrait") -> str:
+    if not run.uses_epsilon:
+        by_value = run.config.learner.learns_values
+        return f"This agent explores by {run.config.exploration if by_value else 'softmax'}."
+    epsilon = run.history.epsilon[-1] if run.episodes else run.config.epsilon
+    return f"Epsilon is {epsilon:.3g} at the start of an episode: that share of moves is random."
+
+
+def _td_error(run: "Portrait") -> str:
+    state, gamma = _start(run), run.config.gamma
+    action = int(run.table[state].argmax())
+    old = run.table[state, action]
+    return (
+        f"If {run.world.actions[action].label} left the agent in {_at_start(run)} with no reward, "
+        f"Q-learning's would be 0 + {gamma:g} × {number(old)} − {number(old)} = "
+        f"{number(gamma * old - old)}."
+    )
+
+
+def _process(run: "Portrait") -> str:
+    states, actions = run.world.shape
+    odds = "known, so scores are exact" if run.world.model else "hidden, so scores are sampled"
+    return f"This one has {states:,} states and {actions} actions. Its odds are {odds}."
+
+
+def _on_or_off(run: "Portrait") -> str:
+    kind = "off" if run.config.learner.off_policy else "on"
+    return f"{run.config.learner.title} is {kind}-policy."
+
+
+def _model(run: "Portrait") -> str:
+    if "iteration" in run.method:
+        return f"This table came from {run.method}, which was given the true model."
+    if "planning_steps" in run.config.learner.extra_settings:
+        return f"{run.method} is model-based: it learns a model, and plans with it."
+    return f"{run.config.learner.title} is model-free: it has seen only its {run.steps:,} steps."
+
+
+def _shaping(run: "Portrait") -> str:
+    if not run.potential.any():
+        return "This run has none. On a lake, set shaping to distance."
+    return f"The potential of {_at_start(run)} is {number(run.potential[_start(run)])}."
+
+
+TERMS = {
+    "agent": Term(
+        "The one who acts and learns.",
+        lambda run: f"Here it is a table of {run.table.size:,} numbers ({run.method}).",
+    ),
+    "environment": Term(
+        "All that lies outside the agent. It answers each action with a new state and a reward.",
+        lambda run: f"Here: {run.world.title}.",
+    ),
+    "state": Term(
+        "Where things stand: all that the agent needs to know to choose.",
+        lambda run: f"There are {run.world.n_states:,}; the agent knows {run.known.sum():,}.",
+    ),
+    "action": Term(
+        "One of the agent's choices. What comes of it may be up to chance.",
+        lambda run: f"Here: {', '.join(action.name for action in run.world.actions[:12])}.",
+    ),
+    "reward": Term("The number paid after each step. It is the only teacher.", _reward),
+    "policy": Term(
+        "A rule for which action to take in each state. The greedy policy takes the best-valued.",
+        _policy,
+    ),
+    "value": Term("The discounted return to be expected from a state onwards.", _value),
+    "Q-value": Term("The value of a state, given that one particular action comes first.", _row),
+    "episode": Term("One attempt, from a start to an end or to the step limit.", _episode),
+    "return": Term("The sum of an episode's rewards.", _return),
+    "discount": Term(
+        "Gamma (γ): a reward counts for this much less with each step of waiting.",
+        lambda run: (
+            f"At {run.config.gamma:g}, a reward of 1 that is 20 steps off is worth "
+            f"{number(run.config.gamma**20)}."
+        ),
+    ),
+    "learning rate": Term(
+        "Alpha (α): the share of each error that is corrected. High is quick, low is steady.",
+        lambda run: (
+            f"Here it starts at {run.config.alpha:g} (schedule: {run.config.alpha_schedule})."
+        ),
+    ),
+    "exploration": Term(
+        "Taking a move that does not look best, to find out whether it is. The opposite is "
+        "exploitation.",
+        _exploration,
+    ),
+    "TD error": Term(
+        "The temporal-difference error: reward plus discounted next value, less the old "
+        "estimate. It measures surprise.",
+        _td_error,
+    ),
+    "Markov decision process": Term(
+        "A world in which the odds of what comes next depend only on the state and the action.",
+        _process,
+    ),
+    "on- and off-policy": Term(
+        "An on-policy learner values the way it really behaves, exploration included. An "
+        "off-policy one values the greedy policy while it does something else.",
+        _on_or_off,
+    ),
+    "model-free and model-based": Term(
+        "A model says where actions lead. A model-based method plans with one; a model-free "
+        "method learns straight from experience.",
+        _model,
+    ),
+    "shaping": Term(
+        "Extra reward that hints at the way. Paid as the change in a potential, it cannot alter "
+        "which policy is best.",
+        _shaping,
+    ),
+}

@@ -1,0 +1,208 @@
+"""The arithmetic behind the table: one update worked through, and why an arrow points as it does."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+from rich.text import Text
+
+from tui_lake.agents.agent import learner_named
+from tui_lake.analysis.scores import optimum
+from tui_lake.render.cells import short
+from tui_lake.render.look import Look
+from tui_lake.render.portrait import Portrait
+from tui_lake.text import count, number, percent
+from tui_lake.training.timeline import move_of
+from tui_lake.worlds.episodes import Episode, Move, actual_move, describe_result
+from tui_lake.worlds.model import Floats
+
+if TYPE_CHECKING:
+    from tui_lake.training.loop import Report
+    from tui_lake.training.run import Run
+
+_LISTED_CHANGES = 4
+
+
+@dataclass(frozen=True)
+class WorkedStep:
+    """One real training step: the learner's own report, and the cells that it changed."""
+
+    report: "Report"
+    changes: list[tuple[int, int, float, float]]
+    """State, action, old value and new value."""
+    traces: list[int]
+    """States whose eligibility traces are still alive."""
+
+    @classmethod
+    def between(cls, before: Floats, report: "Report", after: "Run") -> Self:
+        table, memory = after.q_table, after.engine.memory
+        cells = np.argwhere(table != before).tolist()
+        changes = [(s, a, float(before[s, a]), float(table[s, a])) for s, a in cells]
+        traces = memory.states[: memory.length[0]].tolist() if hasattr(memory, "weights") else []
+        return cls(report, changes, traces)
+
+    @property
+    def marks(self) -> dict[int, str]:
+        step = self.report.step
+        touched = dict.fromkeys([*self.traces, *(change[0] for change in self.changes)], "··")
+        return touched | {step.next_state: "()", step.state: "[]"}
+
+
+def explain_step(
+    run: Portrait, worked: WorkedStep, look: Look, *, by_user: bool = False
+) -> list[Text]:
+    world, report, muted = run.world, worked.report, look.style("muted")
+    move, learner = move_of(report), learner_named(run.config.algorithm)
+    how = "explored" if report.explored else "exploited"
+    if by_user:
+        how = "your move"
+    ending = f": {Episode(world, move.state, [move]).ending()}" * (
+        move.terminated or move.truncated
+    )
+    number_of_episode = run.episodes + (not ending)
+
+    def row(label: str, *parts: str | tuple[str, str]) -> Text:
+        return Text.assemble((f"{label:9}", muted), *parts)
+
+    shaping = report.step.reward - move.reward
+    lines = [
+        Text(f"Step {run.steps:,}, in episode {number_of_episode:,}", "bold"),
+        row("from", f"[{world.name_state(move.state)}]  {how}: {world.actions[move.action].label}"),
+        row("to", f"({world.name_state(move.next_state)})  {describe_result(world, move)}{ending}"),
+        row(
+            "reward",
+            number(move.reward),
+            f", shaped to {number(report.step.reward)}" * bool(shaping),
+        ),
+        Text(),
+    ]
+    update = report.update
+    if update.state < 0:
+        return [*lines, Text(f"{run.method} learns nothing until the episode ends.")]
+
+    if learner.next_value:
+        meaning = "nothing: the episode is over" if move.terminated else learner.next_value
+        sums = f"{number(report.step.reward)} + {run.config.gamma:g} × {_term(update.next_value)}"
+        lines += [
+            row("target", f"{sums} = ", (number(update.target), "bold")),
+            Text(f"{'':9}reward + γ × {meaning}", muted),
+        ]
+    else:
+        first = f"{world.actions[update.action].label} in state {world.name_state(update.state)}"
+        lines += [
+            row("target", (number(update.target), "bold")),
+            Text(
+                f"{'':9}the discounted return of the episode, from its first move: {first}", muted
+            ),
+        ]
+    error = update.target - update.old
+    lines += [
+        row(
+            "TD error" if learner.next_value else "error",
+            f"{number(update.target)} − {_term(update.old)} = ",
+            (number(error), "bold"),
+        ),
+        Text(f"{'':9}target − old value", muted),
+        row(
+            "new",
+            f"{number(update.old)} + {update.alpha:.3g} × {_term(error)} = ",
+            (number(update.new), "bold"),
+        ),
+        Text(f"{'':9}old + α × error, for {learner.estimate}", muted),
+    ]
+    return lines + _side_effects(run, worked, learner.side_effect, look)
+
+
+def _term(value: float) -> str:
+    return f"({number(value)})" if value < 0 else number(value)
+
+
+def _side_effects(run: Portrait, worked: WorkedStep, why: str, look: Look) -> list[Text]:
+    if not why or not worked.changes:
+        return []
+    largest = sorted(worked.changes, key=lambda change: -abs(change[3] - change[2]))
+    return [Text(), Text(f"{count(len(largest), 'cell')} changed: {why}.")] + [
+        Text(
+            f"  state {run.world.name_state(state)} {run.world.actions[action].arrow}  "
+            f"{number(old)} to {number(new)}",
+            look.style("muted"),
+        )
+        for state, action, old, new in largest[:_LISTED_CHANGES]
+    ]
+
+
+def explain_arrow(run: Portrait, state: int, look: Look) -> list[Text]:
+    """Each action's outcomes and worth, and in a sentence why the best one is best."""
+    world, muted = run.world, look.style("muted")
+    lines = [Text(f"Why this arrow in state {world.name_state(state)}?", "bold")]
+    if not world.playable[state]:
+        return [*lines, Text("No move is ever made from here.")]
+    best = optimum(world, run.config.gamma).q_table[state] if world.model else None
+    risks = _risks(run, state)
+    learned = "learned" if run.config.learner.learns_values else "prefers"
+    columns = [learned, *["optimal", "risk"] * (best is not None), "visits"]
+    lines.append(Text(f"{'':11}" + "".join(f"{name:>8}" for name in columns), muted))
+    for index, action in enumerate(world.actions):
+        cells = [short(run.table[state, index], 6)]
+        if best is not None:
+            cells += [short(best[index] - run.potential[state], 6), f"{risks[index]:.0%}"]
+        cells.append(short(run.visits[state, index]))
+        chosen = run.policy[state, index] > 0 and run.known[state]
+        row = f"{action.label + '*' * int(chosen):11}" + "".join(f"{cell:>8}" for cell in cells)
+        lines.append(Text(row, look.style("good") if chosen else ""))
+        if best is not None:
+            lines.append(Text(f"  {_outcomes(run, state, index)}", muted))
+    if best is None:
+        return [*lines, Text(), Text("This world does not tell the odds of its outcomes.", muted)]
+    return [*lines, Text(), Text(_verdict(run, state, best, risks))]
+
+
+def _risks(run: Portrait, state: int) -> Floats:
+    """For each action, the chance of a hole or of the cliff."""
+    model = run.world.model
+    if model is None or not run.world.has_goal:
+        return np.zeros(len(run.world.actions))
+    bad = model.terminated[state] & ~model.success[state]
+    if run.config.family == "cliff":
+        bad = model.reward[state] < -1
+    return np.asarray((model.probability[state] * bad).sum(axis=1))
+
+
+def _outcomes(run: Portrait, state: int, action: int) -> str:
+    world, model = run.world, run.world.exact_model
+    chances: dict[str, float] = {}
+    for at in np.flatnonzero(model.probability[state, action]):
+        to, reward = int(model.next_state[state, action, at]), model.reward[state, action, at]
+        way = actual_move(world, state, to)
+        label = "stay" if to == state else f"{way.arrow if way else 'to '}{world.name_state(to)}"
+        if world.grid and world.grid.tile(to) in "HG":
+            label = f"{way.arrow if way else ''}{'HOLE' if world.grid.tile(to) == 'H' else 'GOAL'}"
+        if "cliff" in describe_result(world, Move(state, action, reward, to, False, False)):
+            label = "CLIFF"
+        chances[label] = chances.get(label, 0) + model.probability[state, action, at]
+    listed = sorted(chances.items(), key=lambda item: -item[1])
+    return "  ".join(f"{chance:.0%} {label}" for label, chance in listed[:4]) + "  …" * (
+        len(listed) > 4
+    )
+
+
+def _verdict(run: Portrait, state: int, best: Floats, risks: Floats) -> str:
+    actions, right = run.world.actions, int(best.argmax())
+    chosen = np.flatnonzero(run.policy[state])
+    agrees = bool(run.known[state] and (best[chosen] >= best.max() - 1e-9 * abs(best.max())).all())
+    right = int(chosen[0]) if agrees else right
+    reason = "on average its outcomes are worth the most"
+    if risks[right] < risks.max():
+        riskiest = int(risks.argmax())
+        danger = "the cliff" if run.config.family == "cliff" else "a hole"
+        own = f"{percent(risks[right])} of the time" if risks[right] else "never"
+        reason = (
+            f"{actions[riskiest].label} leads into {danger} {percent(risks[riskiest])} of the "
+            f"time, and this move {own}"
+        )
+    verdict = f"The best move is {actions[right].label}: {reason}."
+    if run.config.slippery and run.config.family == "lake":
+        verdict += " A move can slip to either side, but never backwards."
+    if agrees:
+        return verdict
+    return f"{verdict} The agent has not learned that{' yet' if run.steps else ''}."

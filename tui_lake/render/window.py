@@ -1,0 +1,112 @@
+"""The pygame window. It has a process of its own, so closing it or crashing it harms nothing.
+
+The parent writes a pickled recipe and shot for each picture; the child answers once, with an
+empty line if it has a window and with the reason if not.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Thread
+
+from tui_lake.errors import LakeError
+from tui_lake.render.camera import Camera, Shot, require_pygame
+from tui_lake.worlds.environment import Recipe
+from tui_lake.worlds.episodes import Episode
+
+Request = tuple[Recipe, Shot] | None
+
+_NO_DISPLAY = "There is no display to open a window on (over SSH, try ssh -X)."
+
+
+class Window:
+    def __init__(self, episode: Episode, step: int = 0) -> None:
+        """Blocks until the window is up. Raises LakeError, saying why, if it cannot be."""
+        require_pygame("The window")
+        self._requests: SimpleQueue[Request] = SimpleQueue()
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        Thread(target=self._send, daemon=True).start()
+        self.show(episode, step)
+        with self._process.stdout or suppress() as answers:
+            answer = answers.readline().decode() if answers else ""
+        if answer != "\n":
+            self.close()
+            raise LakeError(answer.strip() or "The window closed as it opened.")
+
+    @property
+    def is_open(self) -> bool:
+        return self._process.poll() is None
+
+    def show(self, episode: Episode, step: int) -> None:
+        if episode.world.grid or episode.seed is not None:
+            self._requests.put((episode.world.recipe, Shot.of(episode, step)))
+
+    def close(self) -> None:
+        self._requests.put(None)
+        self._process.kill()
+        self._process.wait()
+
+    def _send(self) -> None:
+        """In a thread, so that a stalled window never holds up its caller."""
+        with suppress(OSError), self._process.stdin or suppress() as pipe:
+            while pipe and (request := self._requests.get()):
+                pickle.dump(request, pipe)
+                pipe.flush()
+
+
+def _listen(requests: SimpleQueue[Request]) -> None:
+    with suppress(EOFError):
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    os._exit(0)  # The parent is gone.
+
+
+def _serve() -> None:
+    answers, sys.stdout = sys.stdout, sys.stderr  # pygame and environments print things.
+    requests: SimpleQueue[Request] = SimpleQueue()
+    Thread(target=_listen, args=(requests,), daemon=True).start()
+    import pygame
+
+    with suppress(pygame.error):
+        pygame.display.init()
+    if not pygame.display.get_init() or pygame.display.get_driver() in ("offscreen", "dummy"):
+        print(_NO_DISPLAY, file=answers, flush=True)
+        return
+
+    camera = None
+    while not any(event.type == pygame.QUIT for event in pygame.event.get()):
+        request = None
+        with suppress(Empty):
+            request = requests.get(timeout=0.1)
+            while True:  # Skip to the latest.
+                request = requests.get_nowait()
+        if request:
+            try:
+                camera = camera if camera and camera.recipe == request[0] else Camera(request[0])
+                picture = pygame.surfarray.make_surface(camera.take(request[1]).swapaxes(0, 1))
+            except LakeError as error:
+                print(" ".join(str(error).split()), file=answers, flush=True)
+                return
+            screen = pygame.display.get_surface()
+            if screen is None:
+                print(file=answers, flush=True)
+            if screen is None or screen.get_size() != picture.get_size():
+                screen = pygame.display.set_mode(picture.get_size())
+            pygame.display.set_caption("tui-lake")
+            screen.blit(picture, (0, 0))
+            pygame.display.flip()
+
+
+if __name__ == "__main__":
+    try:
+        _serve()
+    finally:
+        os._exit(0)  # The listening thread holds stdin, which a normal exit would wait on.

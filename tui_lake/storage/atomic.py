@@ -1,0 +1,47 @@
+"""Writing a file so that it is either whole or as it was."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from secrets import token_hex
+from typing import BinaryIO
+
+from tui_lake.errors import InputError, LakeError
+
+SAVED_TABLES = Path("saved_tables")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    target = Path(os.path.realpath(path))  # Write through a link, not over it.
+    draft = target.with_name(f".{token_hex(6)}.part")
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError(f"Cannot write {path}: it is a folder or a device.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise LakeError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    with writing(path) as file:
+        file.write(text.encode())
+
+
+def fresh_path(title: str, suffix: str, folder: Path = SAVED_TABLES) -> Path:
+    """A name that no other run has, even one begun in the same second by another process."""
+    words = "-".join(re.findall("[a-z0-9]+", title.lower().replace("frozenlake", "")))[:60]
+    return folder / f"{words}-{datetime.now():%m%d-%H%M}-{token_hex(3)}{suffix}"

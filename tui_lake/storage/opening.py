@@ -1,0 +1,63 @@
+"""Opening any file that holds a table, whatever its format."""
+
+import io
+import json
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from tui_lake.config.environments import MAX_TABLE_CELLS
+from tui_lake.errors import InputError
+from tui_lake.storage.arrays import read_array, read_member, reading
+from tui_lake.storage.foreign_table import ForeignTable, table_from
+from tui_lake.storage.pickles import unpickle
+from tui_lake.storage.placing import place
+from tui_lake.storage.run_file import is_run_file, read_run
+from tui_lake.storage.text_table import parse_table
+from tui_lake.text import decode, read_bytes, read_start
+from tui_lake.training.run import Run
+from tui_lake.training.starting import continued
+
+MAX_TABLE_BYTES = 8 * MAX_TABLE_CELLS + 2**20
+_PICKLE_SUFFIXES = (".pkl", ".pickle", ".p")
+
+
+def load(path: str | PathLike[str], **settings: Any) -> Run:
+    """Open a run file or another program's table. `settings` win over the file's own."""
+    path = Path(path)
+    is_archive = read_start(path, 2) == b"PK"
+    with reading(path):
+        if not is_archive:
+            return place(_read_table(read_bytes(path, MAX_TABLE_BYTES), path), settings)
+        with ZipFile(path) as archive:
+            if not is_run_file(archive):
+                return place(_only_table(archive), settings)
+            run = read_run(archive, settings.get("env"))
+        return continued(run, **settings) if settings else run
+
+
+def _read_table(content: bytes, path: Path) -> ForeignTable:
+    if not content.strip():
+        raise InputError("the file is empty.")
+    if content.startswith(b"version https://git-lfs"):
+        raise InputError(
+            "it is a Git LFS pointer, not the table itself. Run `git lfs pull` in the repository "
+            "it came from, or download the file from the repository's web page."
+        )
+    if content.startswith(b"\x93NUMPY"):
+        return table_from(read_array(io.BytesIO(content), MAX_TABLE_BYTES))
+    if content.startswith(b"\x80") or path.suffix.lower() in _PICKLE_SUFFIXES:
+        return table_from(unpickle(content))
+    text = decode(content, path)
+    if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
+        return table_from(json.loads(text))
+    return parse_table(text)
+
+
+def _only_table(archive: ZipFile) -> ForeignTable:
+    names = [name.removesuffix(".npy") for name in archive.namelist() if name.endswith(".npy")]
+    if "q_table" not in names and len(names) != 1:
+        raise InputError("it is an archive with no array called q_table.")
+    name = "q_table" if "q_table" in names else names[0]
+    return table_from(read_member(archive, name, MAX_TABLE_BYTES))

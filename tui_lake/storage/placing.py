@@ -1,0 +1,132 @@
+"""Finding the world that a foreign table belongs to, and fitting the table to it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from tui_lake.config import Config
+from tui_lake.errors import InputError
+from tui_lake.storage.foreign_table import ForeignTable
+from tui_lake.storage.settings_file import safe_env
+from tui_lake.training.run import Run
+from tui_lake.training.starting import run_from_table
+from tui_lake.worlds.environment import state_number
+from tui_lake.worlds.lake_maps import is_named
+from tui_lake.worlds.model import Floats
+from tui_lake.worlds.world import World, build_world
+
+_LARGEST_VALUE = 1e30
+_WORLDS: dict[tuple[int, int], dict[str, str]] = {
+    (16, 4): {"map": "4x4"},
+    (48, 4): {"env": "CliffWalking-v1"},
+    (64, 4): {"map": "8x8"},
+    (500, 6): {"env": "Taxi-v4"},
+    (704, 2): {"env": "Blackjack-v1"},
+}
+
+
+def place(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
+    """Make a run of a table. The user's settings win over the file's own."""
+    own = Config(**table.settings)
+    if "env" not in settings:
+        safe_env(own.env, None)
+    if isinstance(own.map, str) and not is_named(own.map):
+        raise InputError(f"it names the map {own.map[:40]!r}, which is not a built-in one.")
+    config = own.updated(**settings)
+
+    assumed = []
+    if config.env_id == "FrozenLake-v1" and "map" not in config.given:
+        guess = _guess_world(table)
+        if "env" not in config.given or "map" in guess:
+            config = Config(**config.given | guess)
+            assumed.append("world")
+    world = build_world(config)
+    notes: list[str] = []
+    run = run_from_table(config, _fit(table, world, notes))
+
+    run.ice_is_assumed = config.family == "lake" and not own.given.keys() & {"slippery"}
+    if run.ice_is_assumed and not config.given.keys() & {"slippery", "success_rate", "preset"}:
+        assumed.append("ice")
+    if assumed:
+        shape = ", from its shape" * ("world" in assumed)
+        notes.insert(
+            0, f"The file does not name its {' or '.join(assumed)}: assumed {world.title}{shape}."
+        )
+    run.notes += notes
+    return run
+
+
+def _guess_world(table: ForeignTable) -> dict[str, str]:
+    n_rows, n_actions = table.rows.shape
+    shapes = [(n_rows, n_actions), (n_actions, n_rows)]
+    if table.states is not None:
+        if len(table.states[0]) == 3:
+            return _WORLDS[704, 2]
+        if not _counts_from_one(table):
+            n_rows = max(state[0] for state in table.states) + 1
+        # Some states may be missing. Only the cliff's values are negative as a rule.
+        shapes = [
+            shape
+            for shape in _WORLDS
+            if shape[0] >= n_rows and shape[1] == n_actions
+            if shape[0] != 48 or n_rows == 48 or (table.rows < 0).any()
+            if len(table.states) < n_rows or shape[0] - n_rows <= shape[0] // 4
+        ]
+    for shape in shapes:
+        if shape in _WORLDS:
+            return _WORLDS[shape]
+    known = ", ".join(f"{states}x{actions}" for states, actions in _WORLDS)
+    raise InputError(
+        f"a table of shape {n_rows}x{n_actions} (states x actions) fits no built-in world "
+        f"({known}). If it is whole, name its world with --map or --env."
+    )
+
+
+def _counts_from_one(table: ForeignTable, n_states: int | None = None) -> bool:
+    n_rows = len(table.rows)
+    is_whole = n_rows == n_states if n_states else table.rows.shape in _WORLDS
+    return is_whole and sorted(table.states or []) == [(state + 1,) for state in range(n_rows)]
+
+
+def _fit(table: ForeignTable, world: World, notes: list[str]) -> Floats:
+    rows = table.rows
+    ours = [action.name for action in world.actions]
+    theirs = [name.lower().removeprefix("q_").strip() for name in table.action_names]
+    if sorted(theirs) == sorted(ours) and len(theirs) == rows.shape[1]:
+        rows = rows[:, [theirs.index(name) for name in ours]]
+
+    if table.states is not None and rows.shape[1] == len(ours):
+        if _counts_from_one(table, world.n_states):
+            places = [state[0] - 1 for state in table.states]
+            notes.append("The file numbers its states from 1; here they count from 0.")
+        else:
+            places = [_number(state, world) for state in table.states]
+        values = np.zeros(world.shape)
+        values[places] = rows
+        if missing := world.n_states - len(set(places)):
+            notes.append(
+                f"{missing:,} of {world.n_states:,} states are not in the file: taken as zeros."
+            )
+    elif rows.shape != world.shape and rows.T.shape == world.shape:
+        values = rows.T
+        notes.append("The table has a row for each action, so it was turned around.")
+    else:
+        values = rows
+
+    if len(bad := np.argwhere(~(abs(values) < _LARGEST_VALUE))):
+        state, action = bad[0]
+        value = "NaN" if np.isnan(values[state, action]) else values[state, action]
+        raise InputError(f"the value at state {state}, action {action} is {value}.")
+    return values
+
+
+def _number(state: tuple[int, ...], world: World) -> int:
+    parts = world.observation_parts
+    if len(state) == 2 and world.grid and world.n_states == world.grid.height * world.grid.width:
+        parts = (range(world.grid.height), range(world.grid.width))
+    try:
+        return state_number(state, parts)
+    except ValueError:
+        name = state[0] if len(state) == 1 else state
+        raise InputError(f"{world.title} has no state {name}.") from None

@@ -1,0 +1,196 @@
+"""A run as one `.npz` file. The format is described in docs/files.md."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
+
+import gymnasium
+import numpy as np
+from numpy.lib.format import write_array
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+from tui_lake import __version__
+from tui_lake.config import Config
+from tui_lake.config.model import MAX_EPISODES
+from tui_lake.errors import InputError
+from tui_lake.storage.arrays import read_member, reading
+from tui_lake.storage.atomic import writing
+from tui_lake.storage.settings_file import safe_env
+from tui_lake.training.engine import Engine, Snapshot
+from tui_lake.training.history import Checkpoint, Episodes
+from tui_lake.training.live import RESET
+from tui_lake.training.loop import BETWEEN_EPISODES, Position
+from tui_lake.training.run import Run, Source
+from tui_lake.worlds.lake_maps import is_named, lake_rows
+from tui_lake.worlds.world import build_world
+
+FORMAT_VERSION = 1
+_SMALL_ARRAY_BYTES = 2**22
+
+
+class About(BaseModel):
+    """The file's `about` entry: all that is not an array."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    tui_lake: str
+    gymnasium: str
+    settings: dict[str, JsonValue]
+    given: list[str]
+    map_rows: tuple[str, ...]
+    source: Source
+    ice_is_assumed: bool
+    seconds: float
+    position: Position
+    origin: Position
+    # For listing files without opening their worlds:
+    world: str
+    method: str
+    success: float | None
+    mean_return: float | None
+
+
+def write_run(run: Run, path: Path) -> None:
+    now, score = run.engine.snapshot(), run.score.sample or run.score
+    about = About(
+        tui_lake=__version__,
+        gymnasium=gymnasium.__version__,
+        settings=run.config.model_dump(mode="json"),
+        given=list(run.config.given),
+        map_rows=run.world.recipe.rows,
+        source=run.source,
+        ice_is_assumed=run.ice_is_assumed,
+        seconds=run.seconds,
+        position=now.position,
+        origin=run.origin.position,
+        world=run.world.title,
+        method=run.method,
+        success=score.success if run.world.headline == "success" else None,
+        mean_return=score.mean_return,
+    )
+    arrays = {
+        "format_version": np.array(FORMAT_VERSION),
+        "about": np.array(about.model_dump_json()),
+        **now.arrays,
+        **{f"origin_{name}": array for name, array in run.origin.arrays.items()},
+        **{f"episode_{name}": array for name, array in run.history._asdict().items()},
+        "checkpoints": np.array(run.checkpoints, np.float64).reshape(-1, len(Checkpoint._fields)),
+        "residuals": run.residuals,
+    }
+    # As numpy.savez_compressed does, but at a level that is several times quicker.
+    with writing(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                write_array(member, array, allow_pickle=False)
+
+
+def is_run_file(archive: ZipFile) -> bool:
+    return "format_version.npy" in archive.namelist()
+
+
+def is_run_path(path: Path) -> bool:
+    if not is_zipfile(path):
+        return False
+    with reading(path), ZipFile(path) as archive:
+        return is_run_file(archive)
+
+
+def read_about(path: Path) -> About:
+    with reading(path), ZipFile(path) as archive:
+        return _about(archive)
+
+
+def read_run(archive: ZipFile, named_env: str | None) -> Run:
+    about = _about(archive)
+    config = _config(about, named_env)
+    world = build_world(config)
+
+    episodes = about.position.episodes
+    _require(0 <= about.origin.episodes <= episodes <= MAX_EPISODES, "the episode count")
+    _require(0 <= about.origin.steps <= about.position.steps < 2**60, "the step count")
+    history = Episodes(
+        *(
+            _read_like(archive, f"episode_{name}", np.broadcast_to(array, episodes))
+            for name, array in Episodes.empty(1)._asdict().items()
+        )
+    )
+    engine = Engine(config, world, np.zeros(world.shape), history)
+    origin = _snapshot(archive, "origin_", about.origin, engine)
+    engine.restore(_snapshot(archive, "", about.position, engine))
+
+    points = read_member(archive, "checkpoints", 8 * len(Checkpoint._fields) * (episodes + 100))
+    _require(not np.isinf(points).any(), "the score curve")
+    checkpoints = [Checkpoint(int(row[0]), int(row[1]), *row[2:]) for row in points.tolist()]
+    residuals = read_member(archive, "residuals", _SMALL_ARRAY_BYTES).astype(np.float64).ravel()
+    _require(np.isfinite(residuals).all(), "the residuals")
+    return Run(
+        engine,
+        origin,
+        about.source,
+        checkpoints,
+        about.seconds,
+        residuals,
+        ice_is_assumed=about.ice_is_assumed,
+    )
+
+
+def _about(archive: ZipFile) -> About:
+    version = int(read_member(archive, "format_version", 8))
+    if version > FORMAT_VERSION:
+        raise InputError(f"it is in format {version}, from a newer tui-lake. Upgrade to open it.")
+    return About.model_validate_json(str(read_member(archive, "about", _SMALL_ARRAY_BYTES)))
+
+
+def _config(about: About, named_env: str | None) -> Config:
+    config = Config.restored(about.settings, about.given)
+    needed = (config.episodes, config.initial_value, config.alpha_span, config.epsilon_span)
+    _require(None not in needed, "the settings")
+    config = config.filled(env=safe_env(config.env, named_env))
+    # The rows in the file are the lake, whatever its name would mean today.
+    if config.family != "lake" or (is_named(config.map) and lake_rows(config) == about.map_rows):
+        return config
+    return config.filled(map=about.map_rows)
+
+
+def _snapshot(archive: ZipFile, prefix: str, position: Position, engine: Engine) -> Snapshot:
+    arrays = {
+        name: _read_like(archive, prefix + name, like) for name, like in engine.arrays().items()
+    }
+    if engine.world.model is None:
+        log = read_member(archive, prefix + "env_log", _SMALL_ARRAY_BYTES).astype(np.int64).ravel()
+        _require(log[0] >= 0 and _within(log[1:], RESET, engine.world.shape[1]), "env_log")
+        _require(len(log) == 1 or log[1] == RESET, "env_log")
+        arrays["env_log"] = log
+    _check_indices(arrays, position, engine)
+    return Snapshot(position, arrays)
+
+
+def _read_like(archive: ZipFile, name: str, like: NDArray[Any]) -> NDArray[Any]:
+    array = read_member(archive, name, like.nbytes)
+    _require(array.shape == like.shape and array.dtype == like.dtype, name)
+    _require(np.isfinite(array).all(), name)
+    return array
+
+
+def _check_indices(arrays: Mapping[str, NDArray[Any]], at: Position, engine: Engine) -> None:
+    """Compiled code checks no bounds, so whatever it uses as an index is checked here."""
+    n_states, n_actions = engine.world.shape
+    _require(BETWEEN_EPISODES <= at.state < n_states and 0 <= at.action < n_actions, "the position")
+    counts = (at.goals, at.rewards_seen, at.episode_steps)
+    _require(all(0 <= count <= at.steps for count in counts), "the position")
+    room = len(arrays["memory_states"]) if "memory_states" in arrays else 2**60
+    limits = {"states": n_states, "actions": n_actions, "length": room + 1, "tried": room + 1}
+    for name, array in arrays.items():
+        if array.dtype in (np.int64, np.uint32) and name != "env_log":
+            _require(_within(array, 0, limits.get(name.rpartition("_")[2], 2**60)), name)
+
+
+def _within(array: NDArray[Any], low: int, high: int) -> bool:
+    return bool(((low <= array) & (array.astype(np.int64) < high)).all())
+
+
+def _require(condition: bool | np.bool_, what: str) -> None:
+    if not condition:
+        raise InputError(f"it is damaged: there is a fault in {what}.")

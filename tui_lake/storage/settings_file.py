@@ -1,0 +1,85 @@
+"""Settings as TOML, and the rule on which environments a file may name."""
+
+import os
+import sys
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from tui_lake.config import Config
+from tui_lake.config.environments import FAMILIES, present_id
+from tui_lake.errors import InputError
+from tui_lake.storage.atomic import write_text
+from tui_lake.text import decode, read_bytes
+
+MAX_SETTINGS_BYTES = 2**20
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """A TOML file, with names as flags spell them accepted and map files found beside it."""
+    try:
+        table = tomllib.loads(decode(read_bytes(path, MAX_SETTINGS_BYTES), path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from error
+    values = {name.lower().replace("-", "_"): value for name, value in table.items()}
+    if "map" in values:
+        values["map"] = beside(path, values["map"])
+    return values
+
+
+def beside(path: Path, lake: Any) -> Any:
+    """A map file named in a settings file is looked for next to that file first."""
+    is_there = isinstance(lake, str) and os.path.isfile(path.parent / lake)  # noqa: PTH113
+    return str(path.parent / lake) if is_there else lake
+
+
+def read_settings(path: Path, named_env: str | None = None) -> Config:
+    return settings_from(read_toml(path), path, named_env)
+
+
+def settings_from(values: Mapping[str, Any], path: Path, named_env: str | None) -> Config:
+    try:
+        config = Config(**values)
+        if named_env is None:  # Otherwise the user's own choice replaces it.
+            safe_env(config.env, None)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return config
+
+
+def write_settings(config: Config, path: Path) -> None:
+    """Write what the user chose. The rest is left to the preset."""
+    given = {name: value for name, value in config.given.items() if value is not None}
+    try:
+        text = tomli_w.dumps({"preset": config.preset} | given)
+    except TypeError as error:
+        raise InputError("TOML has no way to write a null in env_args.") from error
+    write_text(path, text)
+
+
+def safe_env(env: str, named_env: str | None) -> str:
+    """The id to use for one found in a file, where the user may have named one too.
+
+    Making an environment can import a module, so a file alone may not ask for just any.
+    """
+    if named_env is not None and named_env.rpartition(":")[2] == env.rpartition(":")[2]:
+        return named_env
+    if present_id(env) in FAMILIES or _is_loaded(env):
+        return env
+    raise InputError(
+        f"it names the environment {env}, and making that would import code. "
+        f"If you trust it, name it yourself with --env {env}."
+    )
+
+
+def _is_loaded(env: str) -> bool:
+    from gymnasium import registry
+
+    module, _, name = env.rpartition(":")
+    if name not in registry or (module and module not in sys.modules):
+        return False
+    entry = registry[name].entry_point
+    return not isinstance(entry, str) or entry.partition(":")[0] in sys.modules

@@ -1,0 +1,1 @@
+"""Many runs over varied settings and shared seeds, on this machine's cores or on a cluster."""

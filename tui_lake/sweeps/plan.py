@@ -1,0 +1,139 @@
+"""Which runs a sweep consists of."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from tui_lake.config import SETTINGS, Config
+from tui_lake.config.checks import unknown_setting
+from tui_lake.config.setting import as_text
+from tui_lake.errors import InputError
+from tui_lake.storage.settings_file import beside, read_toml, safe_env, settings_from
+from tui_lake.worlds.lake_maps import with_whole_map
+
+MAX_RUNS = 100_000
+MAX_VARIANTS = 2_000
+DEFAULT_SEEDS = 10
+
+
+class Variant(NamedTuple):
+    """One combination of the varied settings."""
+
+    labels: dict[str, str]
+    config: Config
+
+    @property
+    def title(self) -> str:
+        return ", ".join(f"{name}={label}" for name, label in self.labels.items()) or "all seeds"
+
+
+@dataclass(frozen=True)
+class Sweep:
+    variants: list[Variant]
+    seeds: int
+
+    @classmethod
+    def over(cls, base: Config, vary: Mapping[str, list[Any]], seeds: int) -> Self:
+        if "seed" in vary or "seed" in base.given:
+            raise InputError("A sweep uses the seeds 0 to N-1. Give N as seeds, not seed.")
+        options = {name: _options(name, values) for name, values in vary.items()}
+        _check_size(prod(map(len, options.values())), seeds)
+        variants = []
+        for labels in product(*options.values()):
+            chosen = dict(zip(options, labels, strict=True))
+            config = base.updated(**{name: options[name][label] for name, label in chosen.items()})
+            variants.append(Variant(chosen, with_whole_map(config)))
+        return cls(variants, seeds)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        content = json.loads(text)
+        _check_size(len(content["variants"]), content["seeds"])
+        variants = [
+            Variant({str(k): str(v) for k, v in dict(labels).items()}, Config(**given))
+            for labels, given in content["variants"]
+        ]
+        return cls(variants, content["seeds"])
+
+    def to_json(self) -> str:
+        variants = [(variant.labels, variant.config.given) for variant in self.variants]
+        return json.dumps({"format_version": 1, "seeds": self.seeds, "variants": variants})
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.to_json().encode()).hexdigest()[:8]
+
+    @property
+    def size(self) -> int:
+        return len(self.variants) * self.seeds
+
+    @property
+    def varied(self) -> list[str]:
+        return list(self.variants[0].labels)
+
+    def job(self, index: int) -> tuple[Variant, int]:
+        """The variant and seed of a run. Runs are numbered as the rows of `results.csv`."""
+        variant, seed = divmod(index, self.seeds)
+        return self.variants[variant], seed
+
+    def check_is_safe(self, named_env: str | None) -> None:
+        """For a sweep that was read from a folder, before any of its worlds is made."""
+        for variant in self.variants:
+            safe_env(variant.config.env, named_env)
+
+    def notes(self) -> list[str]:
+        """A setting that only some variants use is no mistake; one that none uses may be."""
+        each = [variant.config.notes() for variant in self.variants]
+        return [note for note in each[0] if all(note in notes for notes in each)]
+
+
+def parse_vary(items: Iterable[str]) -> dict[str, list[Any]]:
+    """From texts such as `alpha=0.1,0.5`."""
+    vary: dict[str, list[Any]] = {}
+    for item in items:
+        name, equals, values = item.partition("=")
+        if not equals or not values.strip(", "):
+            raise InputError(f"Cannot vary {item!r}: expected NAME=A,B,C.")
+        listed = [value.strip() for value in values.split(",") if value.strip()]
+        vary.setdefault(name.strip().lower().replace("-", "_"), []).extend(listed)
+    return vary
+
+
+def read_sweep_file(path: Path, named_env: str | None) -> tuple[Config, dict[str, Any], Any]:
+    """The settings of a TOML file, its `[vary]` table and its number of `seeds`."""
+    values = read_toml(path)
+    table, seeds = values.pop("vary", {}), values.pop("seeds", DEFAULT_SEEDS)
+    if not isinstance(table, dict) or not all(isinstance(v, list) for v in table.values()):
+        raise InputError(f"{path}: vary must be a table of lists, as in alpha = [0.1, 0.5].")
+    vary = {name.lower().replace("-", "_"): listed for name, listed in table.items()}
+    if "map" in vary:
+        vary["map"] = [beside(path, lake) for lake in vary["map"]]
+    for env in vary.get("env", ()):
+        safe_env(str(env), named_env)
+    return settings_from(values, path, named_env), vary, seeds
+
+
+def _options(name: str, values: list[Any]) -> dict[str, Any]:
+    if name not in SETTINGS:
+        raise InputError(unknown_setting(name, SETTINGS))
+    if not values:
+        raise InputError(f"{name} is varied over no values.")
+    _check_size(len(values), 1)
+    checked = [getattr(Config(**{name: value}), name) for value in values]
+    return {as_text(value): value for value in checked}
+
+
+def _check_size(variants: int, seeds: Any) -> None:
+    if type(seeds) is not int or seeds < 1 or variants < 1:
+        raise InputError(f"seeds must be a whole number from 1 up, not {seeds!r}.")
+    if variants > MAX_VARIANTS or variants * seeds > MAX_RUNS:
+        raise InputError(
+            f"This sweep has {variants * seeds:,} runs ({variants:,} combinations x {seeds:,} "
+            f"seeds). The limit is {MAX_RUNS:,} runs and {MAX_VARIANTS:,} combinations."
+        )

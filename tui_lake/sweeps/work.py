@@ -1,0 +1,93 @@
+"""What a worker does: train a batch of runs and report on each."""
+
+from math import isnan
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from tui_lake import __version__
+from tui_lake.analysis.evaluation import start_value
+from tui_lake.analysis.scores import is_near_optimal, optimum
+from tui_lake.compiling import source_digest
+from tui_lake.config import Config
+from tui_lake.errors import LakeError
+from tui_lake.training.run import Run
+from tui_lake.training.starting import new_run
+from tui_lake.training.summary import score_figures, training_figures
+
+Job = tuple[int, dict[str, Any]]
+"""A run's number and its settings."""
+
+CURVE_COLUMNS = ("episodes", "steps", "success", "mean_return", "training_return")
+_MAX_CURVE_POINTS = 100
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    index: int
+    figures: dict[str, int | float | None] = {}
+    diagnoses: list[str] = []
+    curve: list[tuple[int, int, float | None, float, float | None]] = []
+    error: str = ""
+
+
+def build() -> str:
+    """Tells apart any two installations that could give different results."""
+    return f"{__version__} ({source_digest()})"
+
+
+def run_batch(expected_build: str, jobs: list[Job]) -> list[str]:
+    """One line of JSON for each job."""
+    if build() != expected_build:
+        raise LakeError(f"A worker has tui-lake version {build()}, not {expected_build}.")
+    lines = []
+    for index, given in jobs:
+        try:
+            result = _run_one(index, Config(**given))
+        except Exception as error:  # One bad run must not take the rest with it.
+            result = Result(index=index, error=str(error) or type(error).__name__)
+        lines.append(result.model_dump_json())
+    return lines
+
+
+def _run_one(index: int, config: Config) -> Result:
+    run = new_run(config)
+    steps_to_optimal = None
+    while not run.finished:
+        due_step, due_episode = run.next_checkpoint()
+        run.advance(due_step - run.steps, due_episode - run.episodes)
+        if steps_to_optimal is None and _is_near_optimal(run):
+            steps_to_optimal = run.steps
+    figures = score_figures(run) | training_figures(run)
+    figures |= {"near_optimal": None, "steps_to_optimal": steps_to_optimal}
+    if run.world.model:
+        figures["near_optimal"] = int(_is_near_optimal(run))
+    return Result(
+        index=index,
+        figures={name: value for name, value in figures.items() if "interval" not in name},
+        diagnoses=[diagnosis.code for diagnosis in run.diagnoses],
+        curve=_curve(run),
+    )
+
+
+def _is_near_optimal(run: Run) -> bool:
+    world, gamma = run.world, run.config.gamma
+    if world.model is None:
+        return False
+    value = start_value(world.model, run.policy, gamma, world.max_steps)
+    return is_near_optimal(value, optimum(world, gamma).value)
+
+
+def _curve(run: Run) -> list[tuple[int, int, float | None, float, float | None]]:
+    points = run.curve
+    points = [*points[: -1 : len(points) // _MAX_CURVE_POINTS + 1], points[-1]]
+    rewards, curve, before = run.history.reward, [], 0
+    for point in points:
+        since = rewards[before : point.episodes]
+        training = float(since.sum(dtype=np.float64)) / len(since) if len(since) else None
+        success = None if isnan(point.success) else point.success
+        curve.append((point.episodes, point.steps, success, point.mean_return, training))
+        before = point.episodes
+    return curve

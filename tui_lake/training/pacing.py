@@ -1,0 +1,66 @@
+"""Advancing a run a little at a time: as fast as it goes, or slowly enough to watch."""
+
+from time import perf_counter
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from tui_lake.training.run import Run
+
+_ALL = 2**60
+
+
+class Slicer:
+    """Finds out how many steps fit in a twentieth of a second, so that callers stay responsive."""
+
+    SECONDS = 0.05
+
+    def __init__(self) -> None:
+        self._steps = 1000
+
+    def advance(self, run: "Run", steps: int = _ALL, episodes: int = _ALL) -> None:
+        began, before = perf_counter(), run.steps
+        run.advance(min(steps, self._steps), episodes)
+        if run.steps - before == self._steps:
+            fitting = self._steps * self.SECONDS / (perf_counter() - began)
+            self._steps = max(1, int(min(max(fitting, self._steps / 2), self._steps * 8)))
+
+
+class Speed(NamedTuple):
+    label: str
+    steps_a_second: float = 0
+    seconds_a_run: float = 0
+
+
+SPEEDS = (
+    Speed("2 steps/s", steps_a_second=2),
+    Speed("20 steps/s", steps_a_second=20),
+    Speed("500 steps/s", steps_a_second=500),
+    Speed("2 min a run", seconds_a_run=120),
+    Speed("20 s a run", seconds_a_run=20),
+    Speed("5 s a run", seconds_a_run=5),
+    Speed("1 s a run", seconds_a_run=1),
+    Speed("unthrottled"),
+)
+DEFAULT_SPEED = 5
+
+
+class Pacer:
+    """Keeps a run to a speed, counted from the moment it is made."""
+
+    def __init__(self, run: "Run", speed: Speed) -> None:
+        self._run, self._speed, self._slicer = run, speed, Slicer()
+        self._began, self._from = perf_counter(), (run.steps, run.episodes)
+
+    def advance(self) -> bool:
+        """Take a slice of what is due. Returns whether more is due at once."""
+        run, speed, elapsed = self._run, self._speed, perf_counter() - self._began
+        last_step = last_episode = _ALL
+        if speed.steps_a_second:
+            last_step = self._from[0] + int(speed.steps_a_second * elapsed)
+        elif speed.seconds_a_run:
+            share = elapsed / speed.seconds_a_run
+            last_episode = self._from[1] + int(share * (run.config.episodes or 0))
+            if run.config.steps:
+                last_step = self._from[0] + int(share * run.config.steps)
+        self._slicer.advance(run, last_step - run.steps, last_episode - run.episodes)
+        return run.steps < last_step and run.episodes < last_episode

@@ -1,0 +1,109 @@
+"""Going back in time. A run is deterministic, so any moment can be had by running up to it again."""
+
+from bisect import bisect_left, insort
+from collections.abc import Callable
+from dataclasses import replace
+
+from tui_lake.training.engine import NEVER, Engine, Snapshot
+from tui_lake.training.loop import NO_REPORT, Report
+from tui_lake.training.run import Run
+from tui_lake.worlds.episodes import Episode, Move
+
+MAX_KEYFRAME_BYTES = 64 * 2**20
+_MAX_KEYFRAMES = 256
+
+
+class Timeline:
+    """The past of one run. Keyframes, taken on the way and thinned to fit, make jumps short."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self._engine = Engine(run.config, run.world, run.q_table, run.engine.history)
+        self._engine.restore(run.origin)
+        self._keyframes = [run.origin]
+        size = sum(array.nbytes for array in run.origin.arrays.values())
+        self._room = max(2, min(_MAX_KEYFRAMES, MAX_KEYFRAME_BYTES // size))
+
+    @property
+    def first_step(self) -> int:
+        return self.run.origin.position.steps
+
+    def at(self, step: int) -> Run:
+        """The run as it was after so many steps. It holds until the next call."""
+        self._seek(step=min(max(step, self.first_step), self.run.steps))
+        earlier = [
+            point for point in self.run.checkpoints if point.steps <= self._engine.position.steps
+        ]
+        share = self._engine.position.steps / max(self.run.steps, 1)
+        return replace(
+            self.run, engine=self._engine, checkpoints=earlier, seconds=self.run.seconds * share
+        )
+
+    def step_after(self, step: int) -> Report:
+        """Take again the step that followed that moment."""
+        self._seek(step=step)
+        return self._engine.go(step + 1) if step < self.run.steps else NO_REPORT
+
+    def start_of_episode(self, number: int) -> int:
+        """The step count at which an episode, counted from 0, began."""
+        self._seek(episode=min(number, self.run.episodes))
+        return self._engine.position.steps
+
+    def episode(self, number: int) -> Episode:
+        """A finished training episode as it happened, exploration and all."""
+        step, moves = self.start_of_episode(number), []
+        while self._engine.position.episodes == number and step < self.run.steps:
+            step += 1
+            moves.append(move_of(self._engine.go(step)))
+        return Episode(self.run.world, moves[0].state, moves)
+
+    def _seek(self, step: int = NEVER, episode: int = NEVER) -> None:
+        engine = self._engine
+        engine.history = self.run.engine.history  # Replaying rewrites it with what it holds.
+
+        def is_before(moment: Snapshot | Engine) -> bool:
+            at = moment.position
+            return at.steps <= step and (at.episodes, at.episode_steps) <= (episode, 0)
+
+        after = bisect_left(self._keyframes, True, key=lambda frame: not is_before(frame))
+        nearest = self._keyframes[max(after - 1, 0)]
+        if not is_before(engine) or engine.position.steps < nearest.position.steps:
+            engine.restore(nearest)
+        spacing = max(1000, 2 * (self.run.steps - self.first_step) // self._room)
+        while engine.position.steps < step and engine.position.episodes < episode:
+            due = (engine.position.steps // spacing + 1) * spacing
+            engine.go(min(due, step), episode)
+            if engine.position.steps == due:
+                self._keep(engine.snapshot())
+
+    def _keep(self, snapshot: Snapshot) -> None:
+        if all(frame.position.steps != snapshot.position.steps for frame in self._keyframes):
+            insort(self._keyframes, snapshot, key=lambda frame: frame.position.steps)
+        if len(self._keyframes) > self._room:
+            del self._keyframes[1::2]
+
+
+def move_of(report: Report) -> Move:
+    step = report.step
+    return Move(
+        step.state, step.action, report.reward, step.next_state, step.terminated, step.truncated
+    )
+
+
+def steps_until(run: Run, counter: Callable[[Engine], int]) -> int | None:
+    """How many more steps it takes for a counter to rise; None if the run would end first."""
+    scout = Engine(run.config, run.world, run.q_table, run.history.with_room(run.episodes + 1))
+    before, stride = run.engine.snapshot(), 1
+    last_step, last_episode = run.config.steps or NEVER, run.config.episodes or NEVER
+    # Stride ahead, twice as far each time; on overshooting, go back and start small again.
+    while before.position.steps < last_step and before.position.episodes < last_episode:
+        scout.restore(before)
+        start = counter(scout)
+        scout.go(min(before.position.steps + stride, last_step), last_episode)
+        if counter(scout) == start:
+            before, stride = scout.snapshot(), 2 * stride
+        elif stride == 1:
+            return scout.position.steps - run.steps
+        else:
+            stride = 1
+    return None
