@@ -25,6 +25,7 @@ class Tuning(NamedTuple):
     alpha: Schedule
     epsilon: Schedule
     exploration: int
+    close_call: float
     temperature: float
     ucb_c: float
     random_ties: bool
@@ -115,6 +116,7 @@ def tuning_of(config: Config) -> Tuning:
         schedule_of(config, "alpha"),
         schedule_of(config, "epsilon"),
         _EXPLORATION[config.exploration] if by_value else SOFTMAX,
+        config.close_call if config.learner.off_policy else 0.0,
         config.temperature if by_value else 1.0,
         config.ucb_c,
         config.ties == "random",

@@ -16,7 +16,9 @@ def choose(agent: Agent, state: int) -> tuple[int, bool]:
     if agent.tuning.exploration == EPSILON_GREEDY:
         if uniform(agent.dice) < epsilon_in(agent, state):
             return below(agent.dice, agent.table.values.shape[1]), True
-        return greedy(agent, state), False
+        best = greedy(agent, state)
+        action = _close_call(agent, state, best) if agent.tuning.close_call else best
+        return action, action != best
     if agent.tuning.exploration == SOFTMAX:
         action = _draw_from_softmax(agent, state)
     else:
@@ -42,6 +44,20 @@ def greedy(agent: Agent, state: int) -> int:
 
 
 @kernel
+def _close_call(agent: Agent, state: int, best_action: int) -> int:
+    """Half the time, draw an action, and take it if it is nearly as good as the best.
+
+    On a long route, epsilon must stay low or the agent never arrives. Then near-ties go
+    unsettled, for want of tries. Trying those more often costs next to nothing.
+    """
+    n_actions, best = agent.table.values.shape[1], agent.table.best[state]
+    draw = below(agent.dice, 2 * n_actions)
+    rival = draw // 2
+    is_close = agent.table.values[state, rival] >= best - agent.tuning.close_call * abs(best)
+    return rival if is_close & (draw % 2 == 0) else best_action
+
+
+@kernel
 def policy_value(agent: Agent, state: int) -> float:
     """The mean value of a state's actions, weighted by how often `choose` takes each."""
     values = agent.table.values
@@ -51,8 +67,8 @@ def policy_value(agent: Agent, state: int) -> float:
         for action in range(n_actions):
             total += values[state, action]
         epsilon = epsilon_in(agent, state)
-        best: float = agent.table.best[state]
-        return best + epsilon * (total / n_actions - best)
+        best = agent.table.best[state]
+        return float(best + epsilon * (total / n_actions - best))
     if agent.tuning.exploration == SOFTMAX:
         for action in range(n_actions):
             total += softmax_weight(agent, state, action) * values[state, action]

@@ -243,7 +243,7 @@ def _unrest(run: Evidence, weight: Floats) -> str:
     if not run.config.learner.learns_values:
         wrong = (run.policy * (optimum(run.world, run.config.gamma).policy == 0)).sum(axis=1)
         share = percent(float(weight @ wrong))
-        return f"The preferences have not settled: they favour a worse move on {share} of the best route."
+        return f"The preferences have not settled: on {share} of the best route they are wrong."
     table = run.table + shaping_potential(run.world, run.config)[:, None]
     targets = action_values(run.world.exact_model, table.max(axis=1), run.config.gamma)
     error = float(weight @ abs(targets - table).mean(axis=1))

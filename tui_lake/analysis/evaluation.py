@@ -125,8 +125,8 @@ def failures(model: Model, policy: Floats, course: Course) -> Floats:
 def table_error(values: Floats, optimal: Floats, counted: Flags) -> float:
     """The root mean square difference between two tables, over the counted states."""
     total, cells = 0.0, 0
-    for state, action in np.ndindex(values.shape):
-        if counted[state]:
+    for state in range(len(values)):
+        for action in range(values.shape[1] if counted[state] else 0):
             total += (values[state, action] - optimal[state, action]) ** 2
             cells += 1
     return float(np.sqrt(total / cells))

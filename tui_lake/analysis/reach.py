@@ -23,7 +23,7 @@ def leading_to(model: Model, outcomes: Flags, allowed: Flags) -> Counts:
     """The states from which the allowed actions can lead to such an outcome, nearest first."""
     sources, targets = _edges(model, allowed)
     one_step_away = (outcomes & allowed[:, :, None] & (model.probability > 0)).any(axis=(1, 2))
-    return _breadth_first(targets, sources, one_step_away)
+    return _breadth_first(targets, sources, np.asarray(one_step_away))
 
 
 def _edges(model: Model, allowed: Flags) -> tuple[Counts, Counts]:

@@ -58,9 +58,9 @@ class Printer:
             picture = render.grid.PolicyGrid(run, grid, layer(run), self.look)
             width = max(shutil.get_terminal_size().columns, 2 * grid.width)
             for at in range(run.world.n_states // (grid.height * grid.width)):
-                title = [title] if (title := grid.describe_layer(at)) else []
+                heading = filter(None, [grid.describe_layer(at)])
                 self.print(
-                    *title, *picture.lines(width, 2 * grid.height, grid.state_at(0, 0, at)), ""
+                    *heading, *picture.lines(width, 2 * grid.height, grid.state_at(0, 0, at)), ""
                 )
             self.print(picture.legend(width), "")
         table = render.table.PlainTable(run, self.look)

@@ -90,7 +90,8 @@ def command(
 def _plan(settings: Settings, vary: tuple[str, ...], seeds: int | None) -> "Sweep":
     from tui_lake.sweeps.plan import DEFAULT_SEEDS, Sweep, parse_vary, read_sweep_file
 
-    base, listed, usual_seeds = Config(), {}, DEFAULT_SEEDS
+    base, usual_seeds = Config(), DEFAULT_SEEDS
+    listed: dict[str, list[object]] = {}
     if settings.file:
         base, listed, usual_seeds = read_sweep_file(settings.file, settings.flags.get("env"))
     varied = parse_vary(vary)

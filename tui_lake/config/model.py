@@ -171,8 +171,13 @@ class Config(BaseModel):
         None, "Exploration", "Whether epsilon falls after each episode or each step.",
         when=_epsilon_is("exponential", "linear"))
     epsilon_min: float = declare(
-        0.05, "Exploration", "The floor under epsilon.",
+        0.02, "Exploration", "The floor under epsilon.",
         when=_epsilon_is("exponential", "linear", "visits"), ge=0, le=1)
+    close_call: float = declare(
+        0.05, "Exploration",
+        "Moves within this share of the best value get extra tries. It is 0 if you set epsilon "
+        "yourself.",
+        when=lambda config: _uses_epsilon(config) and config.learner.off_policy, ge=0, le=1)
     temperature: float = declare(
         0.05, "Exploration", "Softmax: the higher, the more evenly it picks, in units of reward.",
         when=_explores_by("softmax"), gt=0, le=1e6)

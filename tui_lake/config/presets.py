@@ -10,6 +10,7 @@ _TUTORIAL = {
     "alpha_schedule": "constant",
     "epsilon_schedule": "exponential",
     "epsilon_min": 0.01,
+    "close_call": 0.0,
     "initial_value": 0.0,
 }
 
@@ -46,6 +47,8 @@ def fill_in(defaults: Mapping[str, Any], given: Mapping[str, Any], env: str) -> 
             values["exploration"] = "softmax"
         elif "ucb_c" in given:
             values["exploration"] = "ucb"
+    if "close_call" not in given and any(name.startswith("epsilon") for name in given):
+        values["close_call"] = 0.0  # Whoever sets epsilon expects the textbook's rule.
     for name in ("alpha", "epsilon"):
         if f"{name}_schedule" not in given:
             values[f"{name}_schedule"] = _implied_schedule(name, values, given)

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tui_lake.render import (
+        cells,
         charts,
         comparison,
+        export,
         glossary,
         grid,
         lessons,
@@ -30,8 +32,10 @@ else:
 
 
 __all__ = [
+    "cells",
     "charts",
     "comparison",
+    "export",
     "glossary",
     "grid",
     "lessons",

@@ -86,7 +86,7 @@ def fixed_tile(tile: str, size: Size, look: Look) -> Cell:
 def framed(cell: Cell, size: Size, marks: str, style: Style) -> Cell:
     """Put a mark at each side of a cell's first line, so that it stands out without colour."""
     lines = [""] * ((size.height - len(cell.lines)) // 2) + list(cell.lines)
-    inner = lines[0].strip()
+    inner = lines[0].strip(" ")
     if len(inner) <= size.width - 2:
         lines[0] = f"{marks[0]}{inner:^{size.width - 2}}{marks[1]}"
     elif len(inner) < size.width:

@@ -14,6 +14,21 @@ from tui_lake.text import count, printable
 _SIZES = (Size(7, 2, 1), Size(5, 1, 1), Size(4, 1), Size(3, 1))
 
 
+def nickname(run: Portrait, other: Portrait) -> str:
+    """A few words that tell a run from another."""
+    if run.method != other.method:
+        return run.method
+    differing = [
+        name
+        for name in SETTINGS
+        if name in run.config.given | other.config.given
+        if getattr(run.config, name) != getattr(other.config, name)
+    ]
+    if not differing:
+        return count(run.episodes, "episode")
+    return f"{SETTINGS[differing[0]].label} {as_text(getattr(run.config, differing[0]))[:16]}"
+
+
 def settings_difference(first: Portrait, second: Portrait, look: Look, width: int) -> list[Text]:
     runs = (first, second)
     used = [run.config.in_use() for run in runs]

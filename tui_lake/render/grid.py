@@ -117,7 +117,9 @@ class PolicyGrid:
                 self._compass(self.layer.by_action[state].tolist(), mark, landmark, size), style
             )
         number = short(amount) if shown else ""
-        if size.height > 1:
+        if size.height == 3:
+            return Cell([landmark, mark, number], style)
+        if size.height == 2:
             return Cell(
                 [f"{landmark} {mark}" if landmark and len(mark) < 3 else mark, number], style
             )
@@ -144,12 +146,12 @@ def describe_state(run: Portrait, state: int, look: Look, width: int) -> list[Te
         return [heading.append(f"  {meaning}", muted + Style(bold=False)), Text()]
     if visits or not run.known[state]:
         heading.append(f"  {visits:,} visits" if visits else "  never visited", muted)
-    room = max(3, min(6, width // len(world.actions) - 3))
+    room = max(3, min(5, width // len(world.actions) - 3))
     values = Text()
     for action, value, chosen in zip(
         world.actions, run.table[state], run.policy[state], strict=True
     ):
         is_best = chosen and run.known[state]
-        text = f"{action.arrow}{short(value, room)}{'*' if is_best else ''}"
+        text = f"{action.arrow}{' ' * (room > 4)}{short(value, room)}{'*' if is_best else ''}"
         values.append(f"{text} " + " " * (room > 4), look.style("good") if is_best else "")
     return [heading, values]

@@ -1,4 +1,4 @@
-"""The arithmetic behind the table: one update worked through, and why an arrow points as it does."""
+"""The arithmetic behind the table: one update worked through, and the reason for an arrow."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self

@@ -124,4 +124,4 @@ _LOOKALIKES = (
     "−-", "–-", "…~", "▸>", "░.", "▒:", "▓%", "▁_", "▂.", "▃-", "▄:", "▅=", "▆+", "▇*", "█#", "▔-",
     "▏|", "▕|", "αa", "γg", "εe", "λl", "δd", "′'", "≈~", "±~", "⏎<", "⌫<",
 )  # fmt: skip
-TO_ASCII = _Ascii({ord(fancy): plain for fancy, plain in _LOOKALIKES})
+TO_ASCII = _Ascii({ord(pair[0]): pair[1] for pair in _LOOKALIKES})

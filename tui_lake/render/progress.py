@@ -99,7 +99,7 @@ def score_range(
     scores = [y for line in lines for _, y in line.points] + [ceiling] * (ceiling is not None)
     top = max((score for score in scores if score is not None), default=0)
     if is_success:
-        return 0, top or 1
+        return 0, 1 if top > 0.5 or not top else 1.25 * top
     # An untrained walker can lose thousands, which would flatten all the rest.
     late = [y for line in lines for _, y in line.points[len(line.points) // 10 :]]
     return (min(min(late), top - 0.1 * abs(top) - 0.01), top) if late else None

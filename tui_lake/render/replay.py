@@ -8,7 +8,7 @@ from tui_lake.text import number
 from tui_lake.worlds.episodes import Episode, describe_result
 from tui_lake.worlds.layouts import Grid
 
-_SIZES = (Size(9, 3, 1), Size(6, 2, 1), Size(5, 1), Size(4, 1), Size(3, 1), Size(2, 1))
+_SIZES = (Size(9, 3), Size(7, 3), Size(6, 3), Size(5, 1), Size(4, 1), Size(3, 1), Size(2, 1))
 _CAPTION_LINES = 5
 
 
@@ -69,13 +69,9 @@ def caption(episode: Episode, step: int, look: Look) -> list[Text]:
 def _path(episode: Episode, step: int, look: Look, height: int) -> list[Text]:
     """For a world with no grid, the latest states."""
     steps = range(max(0, step - height + 1), step + 1)
-    return [
-        Text(
-            f"{'@' if at == step else ' '} state {episode.world.name_state(episode.state_after(at))}",
-            look.style("accent" if at == step else "muted"),
-        )
-        for at in steps
-    ]
+    *before, now = (episode.world.name_state(episode.state_after(at)) for at in steps)
+    earlier = [Text(f"  state {name}", look.style("muted")) for name in before]
+    return [*earlier, Text(f"@ state {now}", look.style("accent"))]
 
 
 def _timeline(step: int, length: int, look: Look, width: int) -> Text:

@@ -11,6 +11,7 @@ import sys
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
+from typing import IO, cast
 
 from tui_lake.errors import LakeError
 from tui_lake.render.camera import Camera, Shot, require_pygame
@@ -35,8 +36,8 @@ class Window:
         )
         Thread(target=self._send, daemon=True).start()
         self.show(episode, step)
-        with self._process.stdout or suppress() as answers:
-            answer = answers.readline().decode() if answers else ""
+        with cast(IO[bytes], self._process.stdout) as answers:
+            answer = answers.readline().decode()
         if answer != "\n":
             self.close()
             raise LakeError(answer.strip() or "The window closed as it opened.")
@@ -56,8 +57,8 @@ class Window:
 
     def _send(self) -> None:
         """In a thread, so that a stalled window never holds up its caller."""
-        with suppress(OSError), self._process.stdin or suppress() as pipe:
-            while pipe and (request := self._requests.get()):
+        with suppress(OSError), cast(IO[bytes], self._process.stdin) as pipe:
+            while request := self._requests.get():
                 pickle.dump(request, pipe)
                 pipe.flush()
 

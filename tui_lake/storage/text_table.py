@@ -92,8 +92,8 @@ def _read_body(body: list[_Line], header: list[str]) -> ForeignTable:
     }
     states = _state_column(columns[min(columns)])
     if states is not None and len(set(states)) < len(states):
-        if cells := _as_cells(states, list(columns.values()), body):
-            return cells
+        if table := _as_cells(states, list(columns.values()), body):
+            return table
         states = None
     if states is not None:
         del columns[min(columns)]

@@ -37,7 +37,7 @@ def sampler_of(model: Model) -> Sampler:
 def _thresholds(probability: Floats) -> Counts:
     # Dividing makes the last one exactly SIDES, so that padding is never drawn.
     running = probability.cumsum(axis=-1)
-    return (running / running[..., -1:] * SIDES).astype(np.int64)
+    return np.asarray(running / running[..., -1:] * SIDES, np.int64)
 
 
 @kernel

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_lake.agents.agent import Sizes, learner_named, new_agent
+from tui_lake.agents.chance import new_dice
 from tui_lake.agents.table import rank_all
 from tui_lake.config import Config
 from tui_lake.training import dynamics, live
@@ -37,7 +38,9 @@ class Engine:
             Sizes(*world.shape, world.max_steps, outcomes), values
         )
         self.potential = shaping_potential(world, config)
-        self._rules = Rules(world.max_steps, world.goals, self.potential.any(), self.potential)
+        self._rules = Rules(
+            world.max_steps, world.goals, bool(self.potential.any()), self.potential
+        )
         self._loop = loop_for(config.algorithm, dynamics if world.model else live)
         self._sampler = dynamics.sampler_of(world.model) if world.model else None
         self._live = None if world.model else live.LiveWorld(world.recipe, config.seed)
@@ -63,16 +66,25 @@ class Engine:
             if self.position.episodes >= room:
                 self.history = self.history.with_room(max(2 * room, 1024))
 
-    def begin_episode(self) -> None:
-        """Put the agent on a start, if it is between episodes, so that a person can choose."""
-        if self.position.state == BETWEEN_EPISODES:
-            if self._live:
-                state = live.reset(self._live.line, self.agent.dice)
-                self._live.raise_failure()
-            else:
-                start = self.world.exact_model.start
-                state = np.random.default_rng(self.agent.dice).choice(len(start), p=start)
-            self.position = self.position._replace(state=int(state))
+    def begin_episode(self, seed: int) -> int:
+        """Put the agent on a start with fresh luck, for a person to steer. Returns that start."""
+        self.abandon_episode()
+        self.agent.dice[:] = new_dice(seed)
+        if self.world.model:
+            state = np.random.default_rng(seed).choice(
+                self.world.n_states, p=self.world.model.start
+            )
+        else:
+            self._live = live.LiveWorld(self.world.recipe, self.config.seed, seeding=seed)
+            state = live.reset(self._live.line, self.agent.dice)
+            self._live.raise_failure()
+        self.position = self.position._replace(state=int(state))
+        return self.position.state
+
+    def force(self, action: int) -> Report:
+        """Take one step with this action in place of the agent's own choice."""
+        self.position = self.position._replace(action=action)
+        return self.go(self.position.steps + 1)
 
     def abandon_episode(self) -> None:
         self.position = self.position._replace(

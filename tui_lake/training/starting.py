@@ -1,6 +1,7 @@
 """The ways a run comes to be: from nothing, from a table, from a planner, from another run."""
 
 import warnings
+from collections.abc import Collection
 from dataclasses import replace
 from time import perf_counter
 from typing import Any
@@ -70,13 +71,16 @@ def run_from_table(config: Config, values: Floats, source: Source = "imported") 
     return Run(engine, engine.snapshot(), source, notes=config.notes())
 
 
-def continued(run: Run, **changes: Any) -> Run:
+def continued(run: Run, resets: Collection[str] = (), /, **changes: Any) -> Run:
     """A copy of a run that goes on under changed settings. The original stays as it is."""
-    asked = run.config.updated(**changes)
+    asked = run.config.without(*resets).updated(**changes)
     world = build_world(asked)
     _check_fit(run.q_table, world)
     config = resolve(asked, world, from_table=run.source != "trained")
-    if changes.keys() <= BUDGET:  # Even a schedule that was fitted to the old length stays put.
+    if {
+        *resets,
+        *changes,
+    } <= BUDGET:  # Even a schedule that was fitted to the old length stays put.
         config = config.filled(**run.config.model_dump(exclude=set(BUDGET)))
     changed = {name for name in SETTINGS if getattr(config, name) != getattr(run.config, name)}
     if config.learner.learns_values != run.config.learner.learns_values and run.steps:

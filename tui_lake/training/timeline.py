@@ -1,4 +1,4 @@
-"""Going back in time. A run is deterministic, so any moment can be had by running up to it again."""
+"""Going back in time. A run is deterministic, so running up to a moment again brings it back."""
 
 from bisect import bisect_left, insort
 from collections.abc import Callable

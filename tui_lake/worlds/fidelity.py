@@ -35,7 +35,7 @@ def _start_distribution(env: NumberedEnv) -> Floats:
         return start
     # Without a declared distribution, only a fixed start is known exactly.
     (only_start,) = {env.reset(seed) for seed in range(_PROBE_RESETS)}
-    return (np.arange(env.n_states) == only_start).astype(np.float64)
+    return np.asarray(np.arange(env.n_states) == only_start, np.float64)
 
 
 def _agrees_with_steps(model: Model, env: NumberedEnv) -> bool:

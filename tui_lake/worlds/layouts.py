@@ -76,6 +76,9 @@ class Grid:
     def describe_layer(self, layer: int) -> str:
         return ""
 
+    def turn_layer(self, layer: int, passengers: int, destinations: int) -> int:
+        return layer
+
 
 class TaxiGrid(Grid):
     """Gymnasium numbers a state as ((row x 5 + column) x 5 + passenger) x 4 + destination."""

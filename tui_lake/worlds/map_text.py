@@ -36,7 +36,7 @@ def parse_map(text: str) -> Rows:
 
 
 def _rows_on(line: str) -> list[str]:
-    rows = []
+    rows: list[str] = []
     for piece in line.rpartition("=")[2].split("]"):
         words = _QUOTED.findall(piece)
         # ["SFF", "FFG"] holds a row in each string; ["S", "F", "F"] holds one row in all.

@@ -70,7 +70,7 @@ class World:
     def goals(self) -> Flags:
         """For each state, whether ending an episode there is a success."""
         if self.recipe.family == "lake":
-            return np.array(list("".join(self.recipe.rows))) == "G"
+            return np.array([tile == "G" for row in self.recipe.rows for tile in row])
         return np.full(self.n_states, self.has_goal)
 
     def name_state(self, state: int) -> str:

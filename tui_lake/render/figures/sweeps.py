@@ -78,6 +78,6 @@ def _heatmap(folder: SweepFolder, ranking: Ranking) -> Figure:
     if sum(map(len, columns)) > 50:
         axes.tick_params(axis="x", labelrotation=45)
     for row, column in np.argwhere(~np.isnan(means)) if max(means.shape) <= 12 else ():
-        ink = "black" if image.norm(means[row, column]) > 0.55 else "white"
+        ink = "black" if np.asarray(image.norm(means[row, column])) > 0.55 else "white"
         axes.text(column, row, short(means[row, column], 5), ha="center", va="center", color=ink)
     return figure

@@ -12,7 +12,7 @@ from tui_lake.render.cells import short
 from tui_lake.render.figures.paper import literal, sheet
 from tui_lake.render.portrait import Portrait
 from tui_lake.worlds.layouts import Grid, TaxiGrid
-from tui_lake.worlds.model import Floats
+from tui_lake.worlds.model import Counts, Flags, Floats
 
 _ROWS_A_PANEL, _MAX_PANELS, _ANNOTATED_STATES = 128, 8, 64
 _TILE_COLOURS = {"H": (0.07, 0.07, 0.07, 1), "C": (0.07, 0.07, 0.07, 1), "G": (0.9, 0.45, 0.1, 1)}
@@ -131,23 +131,23 @@ def _annotate(axes: Axes, table: Floats, states: range, colours: ScalarMappable)
             axes.text(action, state, text, ha="center", va="center_baseline", size=8, color=ink)
 
 
-def _arrows(axes: Axes, run: Portrait, states: Floats, live: Floats, bright: Floats) -> None:
+def _arrows(axes: Axes, run: Portrait, states: Counts, live: Flags, bright: Flags) -> None:
     for index, action in enumerate(run.world.actions):
         rows, columns = np.nonzero(live & (run.policy[states, index] > 0))
         inks = np.where(bright[rows, columns], "black", "white").tolist()
         if action.offset is None:
-            for row, column, ink in zip(rows, columns, inks, strict=True):
+            for row, column, ink in zip(rows.tolist(), columns.tolist(), inks, strict=True):
                 axes.text(column, row, action.arrow, ha="center", va="center", size=16, color=ink)
         elif len(rows):
             down, right = (np.full(len(rows), 0.62 * part) for part in action.offset)
-            shape = {"units": "xy", "width": 0.07, "headlength": 3, "headaxislength": 2.7}
             axes.quiver(
                 columns, rows, right, down,
-                color=inks, pivot="middle", angles="xy", scale_units="xy", scale=1, **shape,
+                color=inks, pivot="middle", angles="xy", scale_units="xy", scale=1,
+                units="xy", width=0.07, headlength=3, headaxislength=2.7,
             )  # fmt: skip
 
 
-def _letters(axes: Axes, grid: Grid, layer: int, bright: Floats, inches: float) -> None:
+def _letters(axes: Axes, grid: Grid, layer: int, bright: Flags, inches: float) -> None:
     walls = []
     for row, column in np.ndindex(grid.height, grid.width):
         ink, tile = "black" if bright[row, column] else "white", grid.rows[row][column]

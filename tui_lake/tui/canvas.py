@@ -1,0 +1,103 @@
+"""A widget that shows lines of text, and sends the terminal only what has changed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
+
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+Draw = Callable[[int, int], Sequence[Text]]
+
+_MEASURER = Console()
+
+
+class Canvas(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self, draw: Draw, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._draw = draw
+        self._strips: list[Strip] = []
+
+    @property
+    def text(self) -> str:
+        return "\n".join(strip.text.rstrip() for strip in self._strips)
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        width, height = self.size
+        if not width or not height:
+            return
+        before = self._strips
+        self._strips = [
+            Strip(Segment.apply_style(line.render(_MEASURER), _own_style(line)))
+            .simplify()
+            .adjust_cell_length(width)
+            for line in self._draw(width, height)[:height]
+        ]
+        blank = Strip.blank(width)
+        pairs = enumerate(zip_longest(before, self._strips, fillvalue=blank))
+        if changed := [_difference(old, new, y) for y, (old, new) in pairs if old != new]:
+            self.refresh(*changed)
+
+    def render_line(self, y: int) -> Strip:
+        strip = self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
+        return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+
+
+def _own_style(line: Text) -> Style:
+    """`Text.render` leaves out the base style of a line that has no spans."""
+    return _MEASURER.get_style(line.style or "none")
+
+
+def _difference(old: Strip, new: Strip, y: int) -> Region:
+    """The stretch of a line between the segments that its two ends have kept."""
+
+    def shared(first: Iterable[Segment], second: Iterable[Segment]) -> int:
+        cells = 0
+        for one, other in zip(first, second, strict=False):
+            if one != other:
+                break
+            cells += one.cell_length
+        return cells
+
+    left, right = shared(old, new), shared(reversed(list(old)), reversed(list(new)))
+    return Region(left, y, max(new.cell_length - left - right, 1), 1)
+
+
+def wrapped(lines: Iterable[Text], width: int) -> list[Text]:
+    """Break long lines between words. Lines that begin with spaces keep them as they go on."""
+    result: list[Text] = []
+    for line in lines:
+        if line.cell_len <= width and "\n" not in line.plain:
+            result.append(line)
+            continue
+        margin = min(len(line.plain) - len(line.plain.lstrip(" ")), width // 2)
+        pieces = line[margin:].wrap(_MEASURER, max(width - margin, 1), overflow="fold")
+        result += [Text(" " * margin) + piece for piece in pieces]
+    return result
+
+
+def beside(left: Sequence[Text], width: int, right: Sequence[Text]) -> list[Text]:
+    """Two columns, the first padded to a width."""
+    return [
+        Text.assemble(first[:width], " " * (width - first.cell_len), second)
+        for first, second in zip_longest(left, right, fillvalue=Text())
+    ]
+
+
+def padded(lines: Sequence[Text], height: int) -> list[Text]:
+    return [*lines[: max(height, 0)], *[Text()] * (height - len(lines))]
+
+
+def hint_line(hints: Iterable[tuple[str, str]], key_style: Style, word_style: Style) -> Text:
+    return Text("  ").join(
+        Text.assemble((key, key_style), (f" {word}", word_style)) for key, word in hints
+    )

@@ -1,0 +1,152 @@
+"""Everything a key can do on the main screen. Keys, footer, help and palette come from here."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from textual.events import Key
+
+
+class Command(NamedTuple):
+    id: str
+    """`owner.method`: who does it. A pane's commands work while that pane has the focus."""
+    keys: str
+    help: str
+    hint: str = ""
+    """A word for the footer. Neighbours with the same word share it."""
+
+    @property
+    def owner(self) -> str:
+        return self.id.partition(".")[0]
+
+
+PANES = {"config": "Config", "training": "Training", "table": "Q-table", "replay": "Replay"}
+
+COMMANDS = (
+    Command("run.train", "t", "Train from scratch with the settings in Config", "train"),
+    Command("run.pause", "space", "Pause or resume training"),
+    Command("run.stop", "x", "Stop training here"),
+    Command("run.train_on", "c", "Train on: to the end, or as long again"),
+    Command("run.faster", "+,=", "Train faster"),
+    Command("run.slower", "-", "Train slower"),
+    Command("run.fix", "f", "Make the change that the diagnosis offers"),
+    Command("run.branch", "b", "Branch: go on from the moment shown with the settings in Config"),
+    Command("run.value_iteration", "v", "Solve by value iteration"),
+    Command("run.policy_iteration", "V", "Solve by policy iteration"),
+    Command("run.pin", "p", "Pin this run, to overlay its curve on later ones"),
+    Command("run.unpin", "U", "Unpin the latest pinned run"),
+    Command("files.save", "s", "Save the run", "save"),
+    Command("files.open", "o", "Open a run, a table or a sweep", "open"),
+    Command("files.export", "e", "Export figures or the table"),
+    Command("tools.edit_map", "m", "Draw a lake in the map editor"),
+    Command("tools.play", "P", "Play it yourself"),
+    Command("tools.compare", "d", "Show how this run differs from a pinned one"),
+    Command("tools.repeat", "r", "Repeat these settings over many seeds"),
+    Command("tools.sweep", "R", "Set up a sweep, or return to the running one"),
+    Command("tools.glossary", "g", "Open the glossary"),
+    Command("screen.window", "w", "Open or close the pygame window"),
+    Command("screen.focus_config", "1", "Go to the Config pane"),
+    Command("screen.focus_training", "2", "Go to the Training pane"),
+    Command("screen.focus_table", "3", "Go to the Q-table pane"),
+    Command("screen.focus_replay", "4", "Go to the Replay pane"),
+    Command("screen.next_pane", "tab", "Go to the next pane"),
+    Command("screen.previous_pane", "shift+tab", "Go to the previous pane"),
+    Command("screen.zoom", "z", "Zoom the focused pane in or out", "zoom"),
+    Command("screen.back", "escape", "Close an explanation, or zoom out"),
+    Command("screen.theme", "T", "Switch between the dark and the light theme"),
+    Command("screen.palette", ":", "Open the command palette"),
+    Command("tools.help", "?", "Open the help", "help"),
+    Command("files.quit", "q", "Quit", "quit"),
+    Command("config.up", "up,k", "Previous setting"),
+    Command("config.down", "down,j", "Next setting"),
+    Command("config.edit", "enter", "Edit the setting", "edit"),
+    Command("config.previous_choice", "left,h", "Previous choice", "choose"),
+    Command("config.next_choice", "right,l", "Next choice", "choose"),
+    Command("config.reset", "u", "Hand the setting back to the preset", "reset"),
+    Command("config.save", "S", "Save the settings as TOML"),
+    Command("config.load", "O", "Load settings from TOML"),
+    Command("training.pause", "space", "Pause or resume", "pause"),
+    Command("training.rewind", "left,h", "Rewind by a fiftieth of the run", "rewind"),
+    Command("training.forward", "right,l", "Forward by a fiftieth of the run", "rewind"),
+    Command("training.faster", "+,=", "Faster", "speed"),
+    Command("training.slower", "-", "Slower", "speed"),
+    Command("training.next_chart", "a", "Next chart: score, reward, error against Q*", "chart"),
+    Command("training.previous_episode", "[", "Back one episode", "episode"),
+    Command("training.next_episode", "]", "Forward one episode", "episode"),
+    Command("training.to_start", "home,0", "Rewind to the start"),
+    Command("training.to_end", "end,$", "Return to the present"),
+    Command("training.go_to", "G", "Go to an episode by number"),
+    Command("training.replay", "enter", "Replay this training episode as it happened", "replay"),
+    Command("table.left", "left,h", "Cursor left"),
+    Command("table.down", "down,j", "Cursor down"),
+    Command("table.up", "up,k", "Cursor up"),
+    Command("table.right", "right,l", "Cursor right"),
+    Command("table.page_up", "pageup,K", "Cursor up a page"),
+    Command("table.page_down", "pagedown,J", "Cursor down a page"),
+    Command("table.step_back", "[", "Take back one training step", "step"),
+    Command("table.step", "]", "Take one training step, and work it through", "step"),
+    Command("table.why", "y", "Why this arrow?", "why"),
+    Command("table.next_layer", "a", "Next layer: value, visits, error, wrong arrows…", "layer"),
+    Command("table.switch_view", "i", "Switch between the grid and the plain table", "table"),
+    Command("table.end_episode", "}", "Step to the end of the episode"),
+    Command("table.next_reward", "$", "Step to the first, or the next, reward"),
+    Command("table.next_arrow", "n", "Step to the next change of an arrow"),
+    Command("table.next_passenger", "<", "Taxi: where the passenger is"),
+    Command("table.next_destination", ">", "Taxi: the destination"),
+    Command("replay.play", "space", "Play or pause", "play"),
+    Command("replay.back", "[,left,h", "One step back", "step"),
+    Command("replay.forward", "],right,l", "One step forward", "step"),
+    Command("replay.new_episode", "n", "A new greedy episode", "new"),
+    Command("replay.faster", "+,=", "Play faster", "speed"),
+    Command("replay.slower", "-", "Play slower", "speed"),
+    Command("replay.to_start", "home,0", "To the first step"),
+    Command("replay.to_end", "end,$", "To the last step"),
+)
+
+_SHOWN_AS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "esc"}
+
+
+class Keys:
+    """The commands under the user's own choice of keys."""
+
+    def __init__(self, remapped: Mapping[str, str]) -> None:
+        # A key that the user gives to one command is taken from any other that it would fight.
+        self.commands = {}
+        for command in COMMANDS:
+            taken = {
+                key
+                for other, keys in remapped.items()
+                if command.owner == other.partition(".")[0] or other.partition(".")[0] not in PANES
+                for key in keys.split(",")
+            }
+            free = ",".join(key for key in command.keys.split(",") if key not in taken)
+            self.commands[command.id] = command._replace(keys=remapped.get(command.id, free))
+
+    def of(self, pane: str | None) -> list[Command]:
+        """A pane's commands, or with `None` those that work anywhere."""
+        every = self.commands.values()
+        return [each for each in every if (each.owner if each.owner in PANES else None) == pane]
+
+    def command_for(self, pane: str, key: str) -> str | None:
+        """The focused pane's commands come before the general ones."""
+        commands = (*self.of(pane), *self.of(None))
+        return next((each.id for each in commands if key in each.keys.split(",")), None)
+
+    def shown(self, command_id: str, *, every: bool = False) -> str:
+        keys = self.commands[command_id].keys.split(",")
+        return " ".join(_SHOWN_AS.get(key, key) for key in (keys if every else keys[:1]))
+
+    def hints(self, pane: str | None) -> list[tuple[str, str]]:
+        words: dict[str, list[str]] = {}
+        for command in self.of(pane):
+            if command.hint and command.keys:
+                words.setdefault(command.hint, []).append(self.shown(command.id))
+        return [("".join(keys), word) for word, keys in words.items()]
+
+
+def name_of(event: Key) -> str:
+    """A key as it is written above: its character if it shows one, or else Textual's name."""
+    return (
+        event.character
+        if event.character and event.is_printable and event.key != "space"
+        else event.key
+    )

@@ -1,0 +1,65 @@
+"""A person at the controls. Their moves go through the training loop, so the agent can learn."""
+
+from dataclasses import dataclass, replace
+
+from tui_lake.analysis.scores import Score
+from tui_lake.render.lessons import WorkedStep
+from tui_lake.render.portrait import Portrait
+from tui_lake.training.run import Run
+from tui_lake.training.starting import continued
+from tui_lake.training.timeline import move_of
+from tui_lake.worlds.episodes import Episode
+
+
+@dataclass(frozen=True)
+class Tally:
+    episode: Episode
+    agent: Portrait
+    score: Score
+    teaching: bool = False
+    worked: WorkedStep | None = None
+    played: int = 0
+    wins: int = 0
+    total_reward: float = 0.0
+
+
+class Game:
+    def __init__(self, run: Run, seed: int) -> None:
+        self.pupil = run
+        """The run, or a copy of it that has learned from the player."""
+        self._seed = seed
+        self._walker = run
+        self.tally = Tally(Episode(run.world, 0, []), Portrait.of(run), run.score)
+        self.restart(teaching=False)
+
+    def restart(self, teaching: bool) -> Tally:
+        """Unless the agent is being taught, the moves are made on a copy that is thrown away."""
+        self._seed += 1
+        self._walker = continued(self.pupil)
+        start = self._walker.engine.begin_episode(self._seed)
+        episode = Episode(self.pupil.world, start, [])
+        self.tally = replace(self.tally, episode=episode, teaching=teaching, worked=None)
+        return self.tally
+
+    def move(self, action: int) -> Tally:
+        tally, walker = self.tally, self._walker
+        if tally.episode.ended:
+            return self.restart(tally.teaching)
+        before = walker.q_table.copy()
+        report = walker.engine.force(action)
+        episode = replace(tally.episode, moves=[*tally.episode.moves, move_of(report)])
+        tally = replace(tally, episode=episode)
+        if tally.teaching:
+            walker.origin = walker.engine.snapshot()  # No seed can bring these moves back.
+            self.pupil = walker
+            worked = WorkedStep.between(before, report, walker)
+            tally = replace(tally, agent=Portrait.of(walker), score=walker.score, worked=worked)
+        if episode.ended:
+            tally = replace(
+                tally,
+                played=tally.played + 1,
+                wins=tally.wins + episode.succeeded,
+                total_reward=tally.total_reward + episode.total_reward,
+            )
+        self.tally = tally
+        return tally

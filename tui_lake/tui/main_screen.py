@@ -1,0 +1,173 @@
+"""The four panes between a header and a footer: which are shown, and who gets each command."""
+
+from inspect import isawaitable
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.screen import Screen
+
+from tui_lake.text import printable
+from tui_lake.tui.actions import FileActions, RunActions, ToolActions
+from tui_lake.tui.canvas import Canvas, hint_line, wrapped
+from tui_lake.tui.panes.config import ConfigPane
+from tui_lake.tui.panes.pane import Pane
+from tui_lake.tui.panes.replay import ReplayPane
+from tui_lake.tui.panes.table import TablePane
+from tui_lake.tui.panes.training import TrainingPane
+from tui_lake.tui.shell import InShell
+
+SMALLEST = (44, 14)
+_ALL_PANES_FROM = (78, 22)
+_ROOMY_FROM = (110, 32)
+
+
+class MainScreen(Screen[None], InShell, inherit_bindings=False):
+    AUTO_FOCUS = "#config"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.config, self.training = ConfigPane(), TrainingPane()
+        self.table, self.replay = TablePane(), ReplayPane()
+        self.panes: list[Pane] = [self.config, self.training, self.table, self.replay]
+        self.pane: Pane = self.config
+        self._zoomed = False
+        self.tools = ToolActions(self.shell)
+        self.files = FileActions(self.shell, self.tools.open_sweep)
+        self._owners: dict[str, object] = {pane.NAME: pane for pane in self.panes}
+        self._owners |= {"screen": self, "run": RunActions(self.shell)}
+        self._owners |= {"files": self.files, "tools": self.tools}
+
+    def compose(self) -> ComposeResult:
+        yield Canvas(self._header, "header")
+        with Horizontal(id="panes"):
+            yield self.config
+            with Vertical(id="right"):
+                yield self.training
+                with Horizontal(id="lower"):
+                    yield self.table
+                    yield self.replay
+        yield Canvas(self._too_small, "too-small")
+        yield Canvas(self._footer, "footer")
+
+    async def take_key(self, key: str) -> bool:
+        """Returns whether the key was a command. While a value is being typed, none is."""
+        command = None if self.config.editor else self.shell.keys.command_for(self.pane.NAME, key)
+        if command:
+            await self.action_command(command)
+        return command is not None
+
+    async def action_command(self, command: str) -> None:
+        owner, _, method = command.partition(".")
+        if isinstance(target := self._owners[owner], Pane) and target is not self.pane:
+            self._focus(target)
+        if isawaitable(outcome := getattr(target, method)()):
+            await outcome
+        self.refresh_all()
+
+    def refresh_all(self) -> None:
+        self.replay.take_episode()
+        self._arrange()
+        self.shell.redraw()
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def on_screen_resume(self) -> None:
+        self.refresh_all()
+
+    def on_descendant_focus(self) -> None:
+        """A click moves the focus too."""
+        self.pane = next((pane for pane in self.panes if pane is self.focused), self.pane)
+        self.refresh_all()
+
+    def _arrange(self) -> None:
+        def reaches(size: tuple[int, int]) -> bool:
+            return self.app.size.width >= size[0] and self.app.size.height >= size[1]
+
+        shown = set(self.panes)
+        if self._zoomed or not reaches(_ALL_PANES_FROM):
+            shown = {self.pane}
+        elif self.table.lesson and self.pane is self.table:
+            shown = {self.table, self.training} if reaches(_ROOMY_FROM) else {self.table}
+        for pane in self.panes:
+            pane.display = pane in shown
+        self.query_one("#lower").display = bool(shown & {self.table, self.replay})
+        self.query_one("#right").display = shown != {self.config}
+        self.query_one("#too-small").display = not reaches(SMALLEST)
+        self.set_class(len(shown) == 1, "-alone")
+        self.set_class(reaches(_ROOMY_FROM), "-roomy")
+
+    def _header(self, width: int, height: int) -> list[Text]:
+        shell, view = self.shell, self.shell.view
+        title = f"{view.run.title} · seed {view.run.config.seed}" if view else ""
+        status = shell.busy
+        if view and not status:
+            status = view.status
+            if view.status in ("training", "paused", "stopped"):
+                status += f" {view.progress:.0%}"
+            if view.run.episodes and width > 100:
+                status += f" · {view.run.episodes:,} episodes"
+        left = Text.assemble((" tui-lake  ", shell.look.style("good")), printable(title))
+        left.truncate(max(11, width - len(status) - 2), overflow="ellipsis", pad=True)
+        return [left.append(f" {status}", shell.look.style("accent"))]
+
+    def _footer(self, width: int, height: int) -> list[Text]:
+        look, keys = self.shell.look, self.shell.keys
+        own, (train, *optional, help_, quit_) = self.pane.hints(), keys.hints(None)
+        if self.config.editor:
+            return [Text(" ") + hint_line(own, look.style("good"), look.style("muted"))]
+        while True:  # Drop the least needed until it fits.
+            hints = [train, *own, *optional, help_, quit_]
+            line = Text(" ") + hint_line(hints, look.style("good"), look.style("muted"))
+            if len(line) <= width or not (optional or own):
+                return [line]
+            (optional or own).pop()
+
+    def _too_small(self, width: int, height: int) -> list[Text]:
+        note = "Please make the terminal at least {}x{}. Your run is safe.".format(*SMALLEST)
+        return wrapped([Text(note)], width)
+
+    def _focus(self, pane: Pane) -> None:
+        self.pane = pane
+        if pane is not self.table:
+            self.table.lesson = ""
+        self._arrange()
+        self.set_focus(pane, scroll_visible=False)
+
+    def focus_config(self) -> None:
+        self._focus(self.config)
+
+    def focus_training(self) -> None:
+        self._focus(self.training)
+
+    def focus_table(self) -> None:
+        self._focus(self.table)
+
+    def focus_replay(self) -> None:
+        self._focus(self.replay)
+
+    def next_pane(self) -> None:
+        self._focus(self.panes[(self.panes.index(self.pane) + 1) % len(self.panes)])
+
+    def previous_pane(self) -> None:
+        self._focus(self.panes[self.panes.index(self.pane) - 1])
+
+    def zoom(self) -> None:
+        self._zoomed = not self._zoomed
+
+    def back(self) -> None:
+        if self.table.lesson:
+            self.table.lesson = ""
+        else:
+            self._zoomed = False
+
+    def window(self) -> None:
+        self.replay.toggle_window()
+
+    def theme(self) -> None:
+        family = "ansi" if self.app.theme.startswith("ansi") else "textual"
+        self.app.theme = f"{family}-{'light' if self.app.current_theme.dark else 'dark'}"
+
+    def palette(self) -> None:
+        self.app.action_command_palette()

@@ -1,0 +1,208 @@
+"""The form: one line a setting, with the chosen one explained beneath."""
+
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+from textual import events
+from textual.widgets import Input
+
+from tui_lake.config import SETTINGS, Config, Setting
+from tui_lake.config.environments import FAMILIES
+from tui_lake.config.setting import as_text
+from tui_lake.errors import InputError
+from tui_lake.storage.settings_file import read_settings, write_settings
+from tui_lake.text import printable
+from tui_lake.tui.canvas import padded, wrapped
+from tui_lake.tui.panes.pane import Pane
+from tui_lake.tui.screens.dialogs import ask_for_path
+
+_SUGGESTED: dict[str, tuple[Any, ...]] = {
+    "map": ("4x4", "8x8", "random:12", "random:16", "random:32"),
+    "env": tuple(env for env in FAMILIES if "8x8" not in env and "Slippery" not in env),
+}
+_SCHEDULED = ("alpha_", "epsilon_")
+
+
+class ConfigPane(Pane):
+    NAME = "config"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setting = SETTINGS["preset"]
+        self.editor: Input | None = None
+        self._top = 0
+        self._row_on_screen = 0
+
+    def settings(self) -> list[Setting]:
+        return [SETTINGS[name] for name in self.shell.draft.in_use()]
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        shell, settings = self.shell, self.settings()
+        if self.setting not in settings:
+            self.setting = settings[0]
+        rows: list[Text] = []
+        for before, setting in zip([None, *settings], settings, strict=False):
+            if before and before.group != setting.group:
+                rows.append(Text(setting.group, shell.look.style("accent")))
+            if setting is self.setting:
+                chosen = len(rows)
+            rows.append(self._row(setting, width))
+
+        explanation = self._explanation(width)
+        room = max(3, height - 1 - max(len(explanation), 6 if height > 18 else 3))
+        self._top = max(0, min(self._top, chosen - 1, len(rows) - room), chosen + 2 - room)
+        self._top = min(self._top, max(0, len(rows) - room))
+        self._row_on_screen = chosen - self._top
+        more = len(rows) - self._top - room
+        rule = Text(f" {more} more ↓ ".center(width, "─") if more > 0 else "─" * width)
+        rule.stylize(shell.look.style("muted"))
+
+        run = shell.view.run if shell.view and shell.view.status != "ready" else None
+        changed = run and shell.resolved.given != run.config.given
+        self.subtitle(f"changed · {self.key('run.train')} trains" if changed else "")
+        return [*padded(rows[self._top :], room), rule, *explanation]
+
+    def _row(self, setting: Setting, width: int) -> Text:
+        look, name = self.shell.look, setting.name
+        label = f" {name.partition('_')[2]}" if name.startswith(_SCHEDULED) else setting.label
+        value = self._shown_value(setting)
+        room = width - len(label) - 2
+        value = value if len(value) <= room else f"{value[: max(room - 1, 0)]}…"
+        chosen = setting is self.setting
+        row = Text.assemble(
+            "▸" if chosen else " ",
+            f"{label} ",
+            (f"{value:>{room}}", look.style("good") if name in self.shell.draft.given else ""),
+        )
+        if chosen:
+            return Text(row.plain, "reverse" if self.screen.focused is self else "bold")
+        return row
+
+    def _shown_value(self, setting: Setting) -> str:
+        draft, resolved = self.shell.draft, self.shell.resolved
+        value = getattr(draft if setting.name in ("map", "env") else resolved, setting.name)
+        if setting.name == "episodes" and draft.episodes is None:
+            return "auto"
+        if isinstance(value, tuple):
+            return f"own {len(value)}x{len(value[0])}" if value else ""
+        if setting.name == "steps" and value is None and draft.episodes:
+            return "no limit"
+        if type(value) is int:
+            return f"{value:,}"
+        return f"{value:.6g}" if isinstance(value, float) else printable(as_text(value) or "none")
+
+    def _explanation(self, width: int) -> list[Text]:
+        look, setting = self.shell.look, self.setting
+        if self.shell.complaint:
+            return wrapped([Text(printable(self.shell.complaint), look.style("bad"))], width)
+        lines = [Text(setting.help, look.style("muted"))]
+        if setting.name.partition("_")[0] in ("alpha", "epsilon"):
+            lines.append(Text(_formula(self.shell.resolved, setting.name.partition("_")[0])))
+        elif setting.limits:
+            lines.append(Text(setting.limits, look.style("muted")))
+        return wrapped(lines, width)
+
+    def up(self) -> None:
+        self._move(-1)
+
+    def down(self) -> None:
+        self._move(1)
+
+    def previous_choice(self) -> None:
+        self._cycle(-1)
+
+    def next_choice(self) -> None:
+        self._cycle(1)
+
+    def reset(self) -> None:
+        self.shell.propose(self.shell.draft.without(self.setting.name))
+
+    async def edit(self) -> None:
+        if self.setting.choices or self.setting.kind is bool:
+            self._cycle(1)
+            return
+        self.shell.complaint = ""
+        self.editor = Input(as_text(getattr(self.shell.draft, self.setting.name)), compact=True)
+        self.editor.cursor_blink = False
+        self.editor.styles.offset = (0, self._row_on_screen + 1)  # Under the setting's name.
+        self.editor.select_all()
+        await self.mount(self.editor)
+        self.screen.set_focus(self.editor)
+
+    def save(self) -> None:
+        def write(path: Path) -> None:
+            draft = self.shell.draft
+            self.shell.do(
+                lambda _: write_settings(draft, path), lambda _: self.shell.tell(f"Saved {path}")
+            )
+
+        ask_for_path(self.shell, "Save the settings as", "settings.toml", write, replacing=True)
+
+    def load(self) -> None:
+        def read(path: Path) -> None:
+            self.shell.do(lambda _: read_settings(path), self.shell.propose)
+
+        ask_for_path(self.shell, "Load settings from", "settings.toml", read)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if self._set(event.value):
+            self._close_editor()
+
+    def on_input_blurred(self) -> None:
+        if self.app.app_focus:
+            self._close_editor()
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in ("escape", "up", "down", "tab"):
+            self.shell.complaint = ""
+            self._close_editor()
+
+    def hints(self) -> list[tuple[str, str]]:
+        return [("enter", "accept"), ("esc", "cancel")] if self.editor else super().hints()
+
+    def _close_editor(self) -> None:
+        editor, self.editor = self.editor, None
+        if editor:
+            self.screen.set_focus(self)
+            editor.remove()
+
+    def _move(self, by: int) -> None:
+        settings = self.settings()
+        at = settings.index(self.setting) if self.setting in settings else 0
+        self.setting, self.shell.complaint = settings[(at + by) % len(settings)], ""
+
+    def _cycle(self, by: int) -> None:
+        name = self.setting.name
+        options = (True, False) if self.setting.kind is bool else self.setting.choices
+        if options := options or _SUGGESTED.get(name, ()):
+            now = getattr(self.shell.draft, name)
+            now = getattr(self.shell.resolved, name) if now is None else now
+            at = options.index(now) if now in options else -1
+            self._set(options[(at + by) % len(options)])
+
+    def _set(self, value: Any) -> bool:
+        try:
+            draft = self.shell.draft.updated(**{self.setting.name: value})
+        except InputError as error:
+            self.shell.complaint = str(error)
+            self.shell.redraw()
+            return False
+        # What the form no longer shows must not linger unseen.
+        self.shell.propose(draft.without(*(draft.given.keys() - draft.in_use().keys())))
+        return True
+
+
+def _formula(config: Config, name: str) -> str:
+    """What a schedule comes to."""
+    start, floor, span, per = (getattr(config, name + end) for end in ("", "_min", "_span", "_per"))
+    symbol, above = {"alpha": "α", "epsilon": "ε"}[name], f", at least {floor:g}" * bool(floor)
+    match getattr(config, f"{name}_schedule"):
+        case "exponential":
+            decay = getattr(config, f"{name}_decay")
+            return f"{symbol} = {start:g}, × {decay} each {per}{above}"
+        case "linear" if span:
+            return f"{symbol}: {start:g} to {floor:g} over {span:,} {per}s"
+        case "visits" if span:
+            return f"{symbol} = {start:g} × {span}/({span} + visits){above}"
+    return f"{symbol} = {start:g}"

@@ -1,0 +1,43 @@
+"""What the four panes share."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widget import Widget
+
+from tui_lake.tui.canvas import Canvas, wrapped
+from tui_lake.tui.commands import PANES
+from tui_lake.tui.shell import InShell
+
+
+class Pane(Widget, InShell, can_focus=True):
+    NAME: ClassVar[str]
+
+    def __init__(self) -> None:
+        super().__init__(id=self.NAME)
+        self.canvas = Canvas(self.draw)
+        self.border_title = f"{list(PANES).index(self.NAME) + 1} {PANES[self.NAME]}"
+        self._subtitle = ""
+
+    def compose(self) -> ComposeResult:
+        yield self.canvas
+
+    def draw(self, width: int, height: int) -> Sequence[Text]:
+        raise NotImplementedError
+
+    def hints(self) -> list[tuple[str, str]]:
+        return self.shell.keys.hints(self.NAME)
+
+    def subtitle(self, text: str) -> None:
+        if text != self._subtitle:  # Setting it sends the whole pane again.
+            self._subtitle = text
+            self.border_subtitle = Content(text)
+
+    def placeholder(self, text: str, width: int) -> list[Text]:
+        return wrapped([Text(text, self.shell.look.style("muted"))], width)
+
+    def key(self, command: str) -> str:
+        return self.shell.keys.shown(command)

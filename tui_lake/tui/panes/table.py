@@ -1,0 +1,169 @@
+"""The table, on its grid or plain, with a cursor; and explanations, when asked for."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal
+
+from rich.text import Text
+
+from tui_lake import render
+from tui_lake.tui.canvas import beside, padded, wrapped
+from tui_lake.tui.panes.pane import Pane
+from tui_lake.tui.view import View
+
+if TYPE_CHECKING:
+    from tui_lake.tui.study import Study
+    from tui_lake.worlds.world import World
+
+_LESSON_WIDTH = 45
+
+
+class TablePane(Pane):
+    NAME = "table"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cursor = 0
+        self.lesson: Literal["", "step", "why"] = ""
+        self._plain = False
+        self._world: World | None = None
+        self._followed: object = None
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        view = self.shell.view
+        if view is None:
+            return self.placeholder(f"Press {self.key('run.train')} to train a table.", width)
+        self._follow(view)
+        if not self.lesson:
+            return self._picture(view, width, height)
+        room = max(_LESSON_WIDTH, min(width - 58, 60))
+        lesson = wrapped(self._lesson(view), min(room, width))
+        if width - room < 12:
+            return lesson
+        return beside(self._picture(view, width - room - 2, height), width - room, lesson)
+
+    def _follow(self, view: View) -> None:
+        """Put the cursor on a start in a new world, and on the agent after a step."""
+        world = view.run.world
+        if self._world is None or (world.shape, world.grid) != (
+            self._world.shape,
+            self._world.grid,
+        ):
+            self.cursor = int(world.model.start.argmax()) if world.model else 0
+        if view.worked and view.worked is not self._followed:
+            self.cursor = view.worked.report.step.state
+        self._world, self._followed = world, view.worked
+
+    def _picture(self, view: View, width: int, height: int) -> list[Text]:
+        run, look, grid = view.moment, self.shell.look, view.run.world.grid
+        label = "" if run.config.learner.learns_values else "action preferences"
+        self.subtitle(label if view.layer.name == "value" or self._plain else view.layer.name)
+        if grid is None or self._plain:
+            table = render.table.PlainTable(run, look, width)
+            states = render.cells.in_view(run.world.n_states, height - 1, self.cursor)
+            return [table.header(), *table.rows(states, self.cursor)]
+
+        marks = view.worked.marks if view.worked and self.lesson == "step" else {}
+        picture = render.grid.PolicyGrid(run, grid, view.layer, look, self.cursor, marks)
+        below = [picture.legend(width), *render.grid.describe_state(run, self.cursor, look, width)]
+        if view.status == "ready" and not self.lesson:
+            hint = f"{self.key('run.train')} trains; {self.key('table.step')} here takes a step"
+            below[0] = Text(hint, look.style("muted"))
+        if layer := grid.describe_layer(grid.locate(self.cursor)[2]):
+            below.insert(0, Text(layer))
+        if len(below[-1]) + len(below[-2]) + 2 <= width:
+            below[-2:] = [Text("  ").join(below[-2:])]
+        lines = picture.lines(width, height - len(below), self.cursor)
+        return [*padded(lines, min(len(lines) + 1, height - len(below))), *below]
+
+    def _lesson(self, view: View) -> list[Text]:
+        if self.lesson == "why":
+            return render.lessons.explain_arrow(view.moment, self.cursor, self.shell.look)
+        if view.worked:
+            return render.lessons.explain_step(view.moment, view.worked, self.shell.look)
+        return [Text(f"Press {self.key('table.step')} to take one training step.")]
+
+    def left(self) -> None:
+        self._move(0, -1)
+
+    def right(self) -> None:
+        self._move(0, 1)
+
+    def up(self) -> None:
+        self._move(-1, 0)
+
+    def down(self) -> None:
+        self._move(1, 0)
+
+    def page_up(self) -> None:
+        self._move(-max(1, self.size.height - 4), 0)
+
+    def page_down(self) -> None:
+        self._move(max(1, self.size.height - 4), 0)
+
+    def next_passenger(self) -> None:
+        self._turn(1, 0)
+
+    def next_destination(self) -> None:
+        self._turn(0, 1)
+
+    def switch_view(self) -> None:
+        self._plain = not self._plain
+
+    def next_layer(self) -> None:
+        self._plain = False
+        self.shell.do(lambda bench: bench.next_layer())
+
+    def why(self) -> None:
+        self.lesson = "" if self.lesson == "why" else "why"
+
+    def step(self) -> None:
+        self._study(lambda study: study.step(1))
+
+    def step_back(self) -> None:
+        self._study(lambda study: study.step(-1))
+
+    def end_episode(self) -> None:
+        self._study(lambda study: study.step_to_episode_end())
+
+    def next_reward(self) -> None:
+        self._study(lambda study: study.step_to_reward())
+
+    def next_arrow(self) -> None:
+        self._study(lambda study: study.step_to_new_arrow())
+
+    def hints(self) -> list[tuple[str, str]]:
+        hints = super().hints()
+        if self.lesson == "step":
+            further = {
+                "end_episode": "episode end",
+                "next_reward": "reward",
+                "next_arrow": "new arrow",
+            }
+            hints[1:] = [(self.key(f"table.{name}"), word) for name, word in further.items()]
+        elif self.lesson == "why":
+            hints = [("arrows", "move")]
+        if self._world and self._world.recipe.family == "taxi" and self.lesson != "step":
+            keys = (self.key("table.next_passenger"), self.key("table.next_destination"))
+            hints[:0] = zip(keys, ("passenger", "destination"), strict=True)
+        return [(self.key("screen.back"), "close")] * bool(self.lesson) + hints
+
+    def _study(self, how: Callable[["Study"], object]) -> None:
+        self.lesson = "step"
+        self.shell.do(lambda bench: bench.step(how))
+
+    def _move(self, down: int, right: int) -> None:
+        if self._world is None:
+            return
+        if (grid := self._world.grid) is None or self._plain:
+            self.cursor = min(max(self.cursor + down + right, 0), self._world.n_states - 1)
+            return
+        row, column, layer = grid.locate(self.cursor)
+        row = min(max(row + down, 0), grid.height - 1)
+        self.cursor = grid.state_at(row, min(max(column + right, 0), grid.width - 1), layer)
+
+    def _turn(self, passengers: int, destinations: int) -> None:
+        if self._world and (grid := self._world.grid):
+            row, column, layer = grid.locate(self.cursor)
+            self.cursor = grid.state_at(
+                row, column, grid.turn_layer(layer, passengers, destinations)
+            )

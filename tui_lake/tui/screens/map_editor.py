@@ -1,0 +1,135 @@
+"""Drawing a lake, with its ceiling worked out after each stroke."""
+
+from pathlib import Path
+from secrets import randbelow
+
+from rich.text import Text
+
+from tui_lake.config import Config
+from tui_lake.errors import InputError
+from tui_lake.render.cells import Cell, Size, framed, largest_fit, lay_out
+from tui_lake.render.replay import tile_cell
+from tui_lake.storage.atomic import write_text
+from tui_lake.text import count, percent, printable
+from tui_lake.tui.canvas import wrapped
+from tui_lake.tui.screens.dialogs import Choice, ask_for_path
+from tui_lake.tui.screens.sheet import OFFSETS, Sheet
+from tui_lake.worlds.drawing import Drawing
+from tui_lake.worlds.lake_maps import random_lake
+from tui_lake.worlds.layouts import Grid
+from tui_lake.worlds.map_text import Rows, check_rows
+from tui_lake.worlds.world import build_world
+
+_SIZES = (Size(7, 3, 1, 1), Size(6, 2, 1), Size(4, 1), Size(3, 1), Size(2, 1))
+_RESIZES = {"<": (0, -1), ">": (0, 1), "-": (-1, 0), "+": (1, 0), "=": (1, 0)}
+
+
+class MapEditor(Sheet[Rows]):
+    def __init__(self, config: Config, rows: Rows) -> None:
+        super().__init__("Map editor")
+        self._config, self.drawing = config, Drawing(rows)
+        self._row = self._column = 0
+        self._verdicts: dict[Rows, Text] = {}
+        self._judging = False
+
+    def on_mount(self) -> None:
+        self._judge()
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        grid, look = Grid(self.drawing.rows), self.shell.look
+        cursor = grid.state_at(self._row, self._column)
+        size = largest_fit(_SIZES, grid, width, height - 3)
+
+        def paint(state: int) -> Cell:
+            cell = tile_cell(grid, state, size, look)
+            return framed(cell, size, "[]", look.style("agent")) if state == cursor else cell
+
+        verdict = self._verdicts.get(grid.rows, Text("ceiling …", look.style("muted")))
+        heading = wrapped([Text(f"{grid.height}x{grid.width}   ") + verdict], width)[:2]
+        keys = Text("< > width   - + height   r random   u undo   s save", look.style("muted"))
+        return [
+            *heading,
+            keys,
+            Text(),
+            *lay_out(grid, size, width, height - len(heading) - 2, cursor, paint),
+        ]
+
+    def hints(self) -> dict[str, str]:
+        return {
+            "arrows": "move",
+            "space": "hole or ice",
+            "S F H G": "paint",
+            "enter": "use this lake",
+        }
+
+    def press(self, key: str) -> None:
+        drawing, (height, width) = self.drawing, self.drawing.size
+        try:
+            if key in OFFSETS:
+                self._row, self._column = (
+                    self._row + OFFSETS[key][0],
+                    self._column + OFFSETS[key][1],
+                )
+            elif key in _RESIZES:
+                drawing.resize(height + _RESIZES[key][0], width + _RESIZES[key][1])
+            elif key == "space":
+                is_hole = drawing.rows[self._row][self._column] == "H"
+                drawing.paint(self._row, self._column, "F" if is_hole else "H")
+            elif key in ("S", "F", "H", "G", "f", "g"):
+                drawing.paint(self._row, self._column, key.upper())
+            elif key == "r":
+                drawing.replace(
+                    random_lake(height, width, self._config.hole_density, randbelow(2**32))
+                )
+            elif key == "u":
+                drawing.undo()
+            elif key == "s":
+                ask_for_path(self.shell, "Save the map as", "lake.txt", self._save, replacing=True)
+            elif key == "enter":
+                self.dismiss(check_rows(drawing.rows))
+        except InputError as error:
+            self.shell.tell(str(error), error=True)
+        self._row = min(max(self._row, 0), drawing.size[0] - 1)
+        self._column = min(max(self._column, 0), drawing.size[1] - 1)
+        self._judge()
+
+    def leave(self) -> None:
+        if self.drawing.rows == self.drawing.original:
+            return super().leave()
+
+        def answered(answer: str | None) -> None:
+            if answer == "u":
+                self.press("enter")
+            elif answer == "d":
+                self.dismiss(None)
+
+        answers = {"u": "use it", "d": "discard it"}
+        self.shell.push_screen(Choice("This lake is not in use yet.", answers), answered)
+        return None
+
+    def _save(self, path: Path) -> None:
+        text = "".join(f"{row}\n" for row in self.drawing.rows)
+        self.shell.do(lambda _: write_text(path, text), lambda _: self.shell.tell(f"Saved {path}"))
+
+    def _judge(self) -> None:
+        """One lake at a time: strokes made meanwhile are judged together afterwards."""
+        rows, look = self.drawing.rows, self.shell.look
+        if self._judging or rows in self._verdicts:
+            return
+
+        def work(_: object) -> Text:
+            from tui_lake.analysis.scores import ceiling
+
+            world = build_world(self._config.updated(map=rows))
+            best, ice = ceiling(world).success, world.title.partition(" · ")[2]
+            within = f" within {count(world.max_steps, 'step')}, {ice}"
+            return Text.assemble(
+                "ceiling ", (percent(best), look.style("good" if best else "bad")), within
+            )
+
+        def show(verdict: Text) -> None:
+            self._verdicts, self._judging = {rows: verdict}, False
+            self._judge()
+
+        self._judging = True
+        self.shell.do(work, show, failed=lambda why: show(Text(printable(why), look.style("bad"))))

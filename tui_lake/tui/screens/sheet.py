@@ -1,0 +1,69 @@
+"""A screen that is one bordered canvas above a line of key hints."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.screen import ModalScreen
+
+from tui_lake.tui.canvas import Canvas, hint_line
+from tui_lake.tui.commands import name_of
+from tui_lake.tui.shell import InShell
+
+Result = TypeVar("Result")
+
+_VI_KEYS = {"h": "left", "j": "down", "k": "up", "l": "right"}
+OFFSETS = {"left": (0, -1), "down": (1, 0), "up": (-1, 0), "right": (0, 1)}
+
+
+class Sheet(ModalScreen[Result | None], InShell):
+    DEFAULT_CSS = "Sheet { background: $background; }"
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.canvas = Canvas(self.draw, "sheet")
+        self.canvas.border_title = title
+
+    def compose(self) -> ComposeResult:
+        yield self.canvas
+        yield Canvas(self._draw_hints, "hints")
+
+    def draw(self, width: int, height: int) -> Sequence[Text]:
+        raise NotImplementedError
+
+    def hints(self) -> dict[str, str]:
+        raise NotImplementedError
+
+    def press(self, key: str) -> None:
+        """Act on a key: its character if it has one, with hjkl turned into the arrows."""
+        raise NotImplementedError
+
+    def leave(self) -> None:
+        self.dismiss(None)
+
+    def on_key(self, event: events.Key) -> None:
+        key = name_of(event)
+        if not self.is_current or key.startswith("ctrl+"):
+            return
+        event.stop()
+        if key in ("escape", "q"):
+            self.leave()
+        else:
+            self.press(_VI_KEYS.get(key, key))
+        self.shell.redraw()
+
+    def on_screen_resume(self) -> None:
+        self.shell.redraw()
+
+    def _draw_hints(self, width: int, height: int) -> list[Text]:
+        look = self.shell.look
+        hints = {"esc": "close"} | self.hints()
+        return [Text(" ") + hint_line(hints.items(), look.style("good"), look.style("muted"))]
+
+
+def scrolled(position: int, key: str, page: int, last: int) -> int:
+    """A position in a list after a key that may or may not move it."""
+    moves = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, "home": -last, "end": last}
+    return max(0, min(position + moves.get(key, 0), last))

@@ -1,0 +1,135 @@
+"""What every screen and pane can count on: the view, the form, the look, and the worker."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any, cast
+
+from rich.segment import Segment
+from textual.app import App
+from textual.color import Color
+from textual.filter import LineFilter
+from textual.message_pump import MessagePump
+
+from tui_lake.config import Config
+from tui_lake.render.look import TO_ASCII, Look, depth_of, wants_ascii
+from tui_lake.text import printable
+from tui_lake.tui.canvas import Canvas
+from tui_lake.tui.commands import Keys
+from tui_lake.tui.view import View
+from tui_lake.tui.worker import Finished, Job, Viewed, Worker
+
+if TYPE_CHECKING:
+    from tui_lake.tui.workbench import Workbench
+
+COMPILING = "getting ready (the first use of a learner compiles it)"
+
+
+class _Ascii(LineFilter):
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(text.translate(TO_ASCII), *rest) for text, *rest in segments]  # type: ignore[arg-type]
+
+
+class Shell(App[None]):
+    def __init__(self, draft: Config, keys: Keys) -> None:
+        super().__init__()
+        self.keys = keys
+        self.draft = self.resolved = self._last_good = draft
+        """The form's settings as given, and as worked out for their world."""
+        self.complaint = ""
+        """Why the latest change to the form was refused."""
+        self.view: View | None = None
+        self.worker = Worker(self.post_message)
+        self.children_to_end = ExitStack()
+        self._busy: list[Job] = []
+        self._jobs_shown = 0
+        self._own_filters = [_Ascii()] * wants_ascii()
+        self._depth = "none" if self.no_color else depth_of(self.console)
+
+    @property
+    def look(self) -> Look:
+        return Look(self.current_theme.dark, cast(Any, self._depth))
+
+    @property
+    def busy(self) -> str:
+        """What the worker is at, if it is something slow."""
+        return self._busy[0].busy if self._busy else ""
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the screen shows the outcome of everything that was asked for."""
+        return self._jobs_shown == self.worker.jobs_sent
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._own_filters]
+
+    def do(
+        self,
+        work: Callable[["Workbench"], Any],
+        then: Callable[[Any], object] | None = None,
+        *,
+        failed: Callable[[str], object] | None = None,
+        busy: str = "",
+    ) -> None:
+        """Have the worker do something, and `then` hand over the result in this thread."""
+        job = Job(work, then, failed, busy)
+        self.worker.submit(job)
+        if busy:
+            self._busy.append(job)
+            self.redraw()
+
+    def propose(self, draft: Config, then: Callable[[], object] | None = None) -> None:
+        """Change the form. If its world turns out not to work, the change is taken back."""
+
+        def accept(resolved: Config) -> None:
+            self._last_good = draft
+            if self.draft is draft:
+                self.resolved = resolved
+            if then:
+                then()
+
+        def refuse(message: str) -> None:
+            if self.draft is draft:
+                self.draft = Config() if self._last_good is draft else self._last_good
+                self.propose(self.draft)
+            self.complaint = message
+            self.tell(message, error=True)
+
+        self.draft, self.resolved, self.complaint = draft, draft, ""
+        self.do(lambda bench: bench.propose(draft), accept, failed=refuse, busy=COMPILING)
+
+    def tell(self, *messages: str, error: bool = False) -> None:
+        for message in messages:
+            self.notify(
+                printable(message),
+                severity="error" if error else "information",
+                timeout=8 if error or len(message) > 60 else 3,
+                markup=False,
+            )
+
+    def redraw(self) -> None:
+        for screen in self.screen_stack[-1:]:
+            for canvas in screen.query(Canvas):
+                canvas.redraw()
+
+    def on_finished(self, message: Finished) -> None:
+        job = message.job
+        self._busy = [each for each in self._busy if each is not job]
+        if message.error and job and job.failed:
+            job.failed(message.error)
+        elif message.error:
+            self.tell(message.error, error=True)
+        elif job and job.then:
+            job.then(message.result)
+
+    def on_viewed(self, message: Viewed) -> None:
+        self.view, self._jobs_shown = message.view or self.view, message.jobs_done
+        self.on_new_view()
+
+    def on_new_view(self) -> None:
+        self.redraw()
+
+
+class InShell(MessagePump):
+    @property
+    def shell(self) -> Shell:
+        return cast(Shell, self.app)

@@ -1,0 +1,82 @@
+"""A place in one run's time: stepping through its updates, rewinding it, and steering it."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from tui_lake.errors import InputError
+from tui_lake.render.lessons import WorkedStep
+from tui_lake.training.engine import Engine
+from tui_lake.training.run import Run
+from tui_lake.training.timeline import Timeline, steps_until
+from tui_lake.worlds.episodes import Episode
+
+_SCRUB_STEPS = 50
+
+
+class Study:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.worked: WorkedStep | None = None
+        """The step that led to the moment shown, while the user is stepping."""
+        self._past: Run | None = None
+
+    @cached_property
+    def _timeline(self) -> Timeline:
+        return Timeline(self.run)
+
+    @property
+    def moment(self) -> Run:
+        return self._past or self.run
+
+    def go_to(self, step: int) -> None:
+        self._past = self._timeline.at(step) if step < self.run.steps else None
+        self.worked = None
+
+    def scrub(self, by: int) -> None:
+        first = self._timeline.first_step
+        stride = max(1, -(-(self.run.steps - first) // _SCRUB_STEPS))
+        self.go_to(self.moment.steps + by * stride)
+
+    def go_to_episode(self, number: int) -> None:
+        """To the start of an episode, counted from 0."""
+        self.go_to(self._timeline.start_of_episode(max(number, 0)))
+
+    def episode(self) -> tuple[int, Episode]:
+        """The training episode at the moment shown, or the last whole one."""
+        step, number = self.moment.steps, min(self.moment.episodes, self.run.episodes - 1)
+        if number < self.run.origin.position.episodes:
+            raise InputError("No training episode has ended yet.")
+        episode = self._timeline.episode(number)
+        self.go_to(step)
+        return number, episode
+
+    def step(self, by: int = 1) -> None:
+        """Move by some steps, training where they are new, and work through the last one."""
+        goal = self.moment.steps + by
+        if goal <= self._timeline.first_step:
+            self.go_to(goal)
+            return
+        if goal > self.run.steps:
+            if self.run.finished and self._past is None:
+                raise InputError("This run is finished. Step back, or train on.")
+            self.run.advance(goal - self.run.steps)
+            goal = self.run.steps
+        before = self._timeline.at(goal - 1).q_table.copy()
+        report = self._timeline.step_after(goal - 1)
+        self.go_to(goal)
+        self.worked = WorkedStep.between(before, report, self.moment)
+
+    def step_to_episode_end(self) -> None:
+        self._step_until(lambda engine: engine.position.episodes, "episode ends")
+
+    def step_to_reward(self) -> None:
+        self._step_until(lambda engine: engine.position.rewards_seen, "reward comes")
+
+    def step_to_new_arrow(self) -> None:
+        self._step_until(lambda engine: int(engine.agent.table.changes[0]), "arrow changes")
+
+    def _step_until(self, counter: Callable[[Engine], int], event: str) -> None:
+        steps = steps_until(self.moment, counter)
+        if steps is None:
+            raise InputError(f"No further {event} before this run's end.")
+        self.step(steps)

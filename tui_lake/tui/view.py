@@ -1,0 +1,35 @@
+"""What the workbench hands to the screen. Nothing in it changes afterwards."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from tui_lake.analysis.diagnoses import Diagnosis
+    from tui_lake.analysis.sampling import Sample
+    from tui_lake.render.layers import Layer
+    from tui_lake.render.lessons import WorkedStep
+    from tui_lake.render.portrait import Portrait
+    from tui_lake.worlds.episodes import Episode
+
+Status = Literal["ready", "training", "paused", "stopped", "finished", "solved", "opened"]
+
+
+@dataclass(frozen=True)
+class View:
+    status: Status
+    run: "Portrait"
+    moment: "Portrait"
+    """The run itself, or an earlier moment of it."""
+    layer: "Layer"
+    progress: float
+    speed: str
+    worked: "WorkedStep | None"
+    diagnoses: "list[Diagnosis]"
+    sample: "Sample | None"
+    pinned: "list[Portrait]"
+    episode: "Episode | None"
+    episode_title: str
+
+    @property
+    def is_rewound(self) -> bool:
+        return self.moment is not self.run
