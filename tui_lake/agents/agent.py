@@ -32,6 +32,7 @@ class Tuning(NamedTuple):
     trace_decay: float
     planning_steps: int
     critic_alpha: float
+    open_mind: float
 
 
 class Agent(NamedTuple):
@@ -123,6 +124,7 @@ def tuning_of(config: Config) -> Tuning:
         config.trace_decay,
         config.planning_steps,
         config.critic_alpha,
+        config.open_mind,
     )
 
 

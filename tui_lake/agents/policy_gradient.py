@@ -20,16 +20,20 @@ def judge_and_adjust(
     """With δ = target − V(S): V(S) ← V(S) + αᵥ δ, and h(S,b) ← h(S,b) + α γᵗ δ ∇ln π(A|S).
 
     For a table, ∇ln π(A|S) is 1 − π(b|S) for the action taken and −π(b|S) for the others.
+    A slight pull towards even odds, the log barrier of Agarwal, Kakade, Lee and Mahajan (2021),
+    keeps an early run of luck from shutting an action out for good.
     """
     old = state_values[state]
     error = target - old
     state_values[state] = old + agent.tuning.critic_alpha * error
 
-    push = learning_rate(agent, state, action) * discount * error
-    total = softmax_total(agent, state)
-    for other in range(agent.table.values.shape[1]):
+    rate = learning_rate(agent, state, action) * discount
+    n_actions, total = agent.table.values.shape[1], softmax_total(agent, state)
+    for other in range(n_actions):
         probability = softmax_weight(agent, state, other) / total
-        agent.table.values[state, other] += push * ((other == action) - probability)
+        gradient = error * ((other == action) - probability)
+        evening_out = agent.tuning.open_mind * abs(old) * (1 / n_actions - probability)
+        agent.table.values[state, other] += rate * (gradient + evening_out)
     rank(agent.table, state)
     alpha = agent.tuning.critic_alpha
     return Update(state, action, next_value, target, old, alpha, state_values[state])

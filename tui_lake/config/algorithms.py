@@ -15,25 +15,32 @@ class Algorithm:
     learns_values: bool = True
     """False if its table holds action preferences."""
     off_policy: bool = False
+    effort: float = 1
+    """How long it trains by default, compared with Q-learning."""
 
 
-_FADING_EPSILON = {"epsilon_min": 0.001}
-_PATIENT = {"initial_value": 0.0}
-_CRITIC = ("critic_alpha",)
+# An on-policy learner values its own blunders, so it must make fewer of them in the end.
+_CAREFUL = {"epsilon_min": 0.002}
+# These lose their optimism early, and make up for it with more random moves.
+_CURIOUS = {"epsilon_min": 0.02, "epsilon_span": 5000}
+# Whole returns are noisy, so they are averaged over longer.
+_PATIENT = {"alpha": 0.01, "alpha_span": 30_000, "epsilon_min": 0.02, "epsilon_span": 3000}
+_GRADIENT = {"alpha": 0.3, "alpha_span": 100_000}
+
 _TRACES = ("trace_decay",)
-_STEADY = {"alpha_schedule": "constant", "alpha": 0.2}
+_CRITIC = ("critic_alpha", "open_mind")
 
 ALGORITHMS = {
     "q-learning": Algorithm("Q-learning", off_policy=True),
-    "sarsa": Algorithm("SARSA", (), _FADING_EPSILON),
-    "expected-sarsa": Algorithm("Expected SARSA", (), _FADING_EPSILON),
-    "double-q": Algorithm("Double Q-learning", off_policy=True),
-    "sarsa-lambda": Algorithm("SARSA(λ)", _TRACES, _FADING_EPSILON),
+    "sarsa": Algorithm("SARSA", (), _CAREFUL),
+    "expected-sarsa": Algorithm("Expected SARSA", (), _CAREFUL),
+    "double-q": Algorithm("Double Q-learning", (), _CURIOUS, off_policy=True),
+    "sarsa-lambda": Algorithm("SARSA(λ)", _TRACES, _CAREFUL),
     "q-lambda": Algorithm("Watkins's Q(λ)", _TRACES, off_policy=True),
-    "dyna-q": Algorithm("Dyna-Q", ("planning_steps",), off_policy=True),
-    "monte-carlo": Algorithm("Monte Carlo control", (), _PATIENT),
-    "reinforce": Algorithm("REINFORCE", _CRITIC, _STEADY, learns_values=False),
-    "actor-critic": Algorithm("Actor-critic", _CRITIC, _STEADY, learns_values=False),
+    "dyna-q": Algorithm("Dyna-Q", ("planning_steps",), _CURIOUS, off_policy=True, effort=0.4),
+    "monte-carlo": Algorithm("Monte Carlo control", (), _PATIENT, effort=8),
+    "reinforce": Algorithm("REINFORCE", _CRITIC, _GRADIENT, learns_values=False, effort=2),
+    "actor-critic": Algorithm("Actor-critic", _CRITIC, _GRADIENT, learns_values=False),
 }
 
 PLANNERS = ("value-iteration", "policy-iteration")

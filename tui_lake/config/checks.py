@@ -25,6 +25,8 @@ def explain_refusal(error: ValidationError, settings: Mapping[str, Setting]) -> 
     name = str(problem["loc"][0])
     if name not in settings:
         return unknown_setting(name, settings)
+    if problem["type"] == "less_than_equal" and "or more" in settings[name].limits:
+        return f"{name} can be at most {problem['ctx']['le']:,}."
     return _expected(settings[name], problem["input"])
 
 

@@ -117,7 +117,7 @@ class Config(BaseModel):
     gamma: float = declare(
         0.99, "Learner", "The discount: what a reward is worth one step earlier.", ge=0, le=1)
     alpha: float = declare(
-        1.0, "Learner", "The learning rate: how far one update moves a value.", gt=0, le=1)
+        0.05, "Learner", "The learning rate: how far one update moves a value.", gt=0, le=1)
     alpha_schedule: ScheduleName = declare(
         "visits", "Learner",
         "How alpha falls. visits gives each state and action its own, by how often it was tried.")
@@ -138,7 +138,7 @@ class Config(BaseModel):
         None, "Learner",
         "What the table starts at. Auto is the largest possible return, which lures the agent to "
         "untried moves.",
-        when=lambda config: config.learner.learns_values, ge=-1e12, le=1e12)
+        when=lambda config: config.learner.learns_values, ge=-1e9, le=1e9)
     trace_decay: float = declare(
         0.5, "Learner", "Lambda: how far back along the path each error is passed.",
         when=_own("trace_decay"), ge=0, le=1)
@@ -146,8 +146,13 @@ class Config(BaseModel):
         5, "Learner", "Updates from the learned model after each real step.",
         when=_own("planning_steps"), ge=0, le=1000)
     critic_alpha: float = declare(
-        0.05, "Learner", "The learning rate of the state values that judge the policy.",
+        0.02, "Learner", "The learning rate of the state values that judge the policy.",
         when=_own("critic_alpha"), ge=0, le=1)
+    open_mind: float = declare(
+        0.007, "Learner",
+        "How hard the policy is pulled towards even odds, as a share of the state's value. The "
+        "textbook has 0.",
+        when=_own("open_mind"), ge=0, le=1)
 
     exploration: Literal["epsilon-greedy", "softmax", "ucb"] = declare(
         "epsilon-greedy", "Exploration", "How the agent picks its moves while it learns.",
@@ -171,7 +176,7 @@ class Config(BaseModel):
         None, "Exploration", "Whether epsilon falls after each episode or each step.",
         when=_epsilon_is("exponential", "linear"))
     epsilon_min: float = declare(
-        0.02, "Exploration", "The floor under epsilon.",
+        0.01, "Exploration", "The floor under epsilon.",
         when=_epsilon_is("exponential", "linear", "visits"), ge=0, le=1)
     close_call: float = declare(
         0.05, "Exploration",

@@ -52,6 +52,8 @@ def fill_in(defaults: Mapping[str, Any], given: Mapping[str, Any], env: str) -> 
     for name in ("alpha", "epsilon"):
         if f"{name}_schedule" not in given:
             values[f"{name}_schedule"] = _implied_schedule(name, values, given)
+        if f"{name}_span" not in given and values[f"{name}_schedule"] != "visits":
+            values[f"{name}_span"] = None  # A preset's span is in visits.
         if f"{name}_min" not in given:
             values[f"{name}_min"] = min(values[f"{name}_min"], values[name])
         elif name not in given:

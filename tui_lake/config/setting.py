@@ -79,6 +79,8 @@ def _describe_limits(field: FieldInfo) -> str:
         for side in ("ge", "gt", "le")
         if hasattr(item, side)
     }
+    if len(bounds.get("le", "")) > 14:
+        return f"{bounds['ge']} or more"
     if "gt" in bounds:
         return f"above 0, up to {bounds['le']}"
     return f"{bounds['ge']} to {bounds['le']}" if bounds else ""

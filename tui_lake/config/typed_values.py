@@ -8,7 +8,7 @@ from typing import Any
 from tui_lake.config.setting import Setting
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
-_ROWS = re.compile(r"[SFHG]+(/[SFHG]+)+")
+_ROWS = re.compile(r"[SFHG]+(/[SFHG]+)+|(?=.*S)(?=.*G)[SFHG]+")
 _KEYWORD_BREAK = re.compile(r"[\s,]+(?=[A-Za-z_]\w*=)")
 _PYTHON_WORDS = {"True": True, "False": False, "None": None}
 

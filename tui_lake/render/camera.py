@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,6 +61,19 @@ class Camera:
         return picture.astype(np.uint8)
 
 
+@contextmanager
+def _no_display() -> Iterator[None]:
+    """Keep SDL from looking for a display, and from complaining when it finds none."""
+    already_chosen = "SDL_VIDEODRIVER" in os.environ
+    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    try:
+        yield
+    finally:
+        if not already_chosen:
+            del os.environ["SDL_VIDEODRIVER"]
+
+
+@_no_display()
 def write_gif(episode: Episode, path: Path, fps: float) -> int:
     """Returns the number of frames: the start and each step, up to `MAX_GIF_FRAMES`."""
     from PIL import Image

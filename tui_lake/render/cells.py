@@ -31,6 +31,9 @@ class Size(NamedTuple):
     def rows_in(self, height: int) -> int:
         return max(1, (height + self.row_gap) // (self.height + self.row_gap))
 
+    def holds(self, grid: Grid, width: int, height: int) -> bool:
+        return self.columns_in(width) >= grid.width and self.rows_in(height) >= grid.height
+
 
 class Cell(NamedTuple):
     lines: Sequence[str]
@@ -41,10 +44,7 @@ def largest_fit(sizes: Sequence[Size], grid: Grid, width: int, height: int) -> S
     """The first size at which the whole grid fits; the last if none does."""
     if grid.has_walls:
         sizes = [size._replace(gap=1) for size in sizes]
-    for size in sizes:
-        if size.columns_in(width) >= grid.width and size.rows_in(height) >= grid.height:
-            return size
-    return sizes[-1]
+    return next((size for size in sizes if size.holds(grid, width, height)), sizes[-1])
 
 
 def in_view(count: int, room: int, focus: int) -> range:
@@ -105,7 +105,7 @@ def short(value: float, room: int = 4) -> str:
     if size == 0:
         return "0"
     for limit, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if 0.9995 * limit <= size < 999.5 * limit:
+        if 0.9995 * limit <= size < 999.5 * limit and len(f"{value / limit:.0f}") < room:
             return short(value / limit, room - 1) + suffix
     for decimals in range(room - 1, -1, -1):
         text = f"{value:.{decimals}f}"

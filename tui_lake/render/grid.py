@@ -54,6 +54,9 @@ class PolicyGrid:
         size = largest_fit(_SIZES, self.grid, width, height)
         return lay_out(self.grid, size, width, height, focus, lambda state: self._cell(state, size))
 
+    def fits(self, width: int, height: int) -> bool:
+        return largest_fit(_SIZES, self.grid, width, height).holds(self.grid, width, height)
+
     def legend(self, width: int) -> Text:
         low, high = self._range
         ends = [short(np.expm1(end) if self.layer.logarithmic else end) for end in (low, high)]
@@ -92,8 +95,12 @@ class PolicyGrid:
     def _cell(self, state: int, size: Size) -> Cell:
         cell = self._plain_cell(state, size)
         if state in self.marks:
-            strong = self.marks[state] != "··"
-            style = self.look.style("agent") if strong else cell.style + Style(underline=True)
+            strong = self.marks[state] == "[]"
+            style = (
+                self.look.style("agent")
+                if strong
+                else cell.style + Style(bold=True, underline=True)
+            )
             return framed(cell, size, self.marks[state], style)
         if state == self.cursor:
             return framed(cell, size, "[]", cell.style + Style(bold=True, reverse=size.width < 5))

@@ -95,7 +95,7 @@ def explain_step(
                 f"{'':9}the discounted return of the episode, from its first move: {first}", muted
             ),
         ]
-    error = update.target - update.old
+    error, (old, new) = update.target - update.old, _told_apart(update.old, update.new)
     lines += [
         row(
             "TD error" if learner.next_value else "error",
@@ -103,14 +103,16 @@ def explain_step(
             (number(error), "bold"),
         ),
         Text(f"{'':9}target − old value", muted),
-        row(
-            "new",
-            f"{number(update.old)} + {update.alpha:.3g} × {_term(error)} = ",
-            (number(update.new), "bold"),
-        ),
+        row("new", f"{old} + {update.alpha:.3g} × {_term(error)} = ", (new, "bold")),
         Text(f"{'':9}old + α × error, for {learner.estimate}", muted),
     ]
     return lines + _side_effects(run, worked, learner.side_effect, look)
+
+
+def _told_apart(old: float, new: float) -> tuple[str, str]:
+    """Both numbers, with enough digits for a small change to show."""
+    digits = next((n for n in range(4, 10) if f"{old:.{n}g}" != f"{new:.{n}g}"), 4)
+    return f"{old:.{digits}g}", f"{new:.{digits}g}"
 
 
 def _term(value: float) -> str:
@@ -124,7 +126,7 @@ def _side_effects(run: Portrait, worked: WorkedStep, why: str, look: Look) -> li
     return [Text(), Text(f"{count(len(largest), 'cell')} changed: {why}.")] + [
         Text(
             f"  state {run.world.name_state(state)} {run.world.actions[action].arrow}  "
-            f"{number(old)} to {number(new)}",
+            f"{' to '.join(_told_apart(old, new))}",
             look.style("muted"),
         )
         for state, action, old, new in largest[:_LISTED_CHANGES]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.style import Style
 
@@ -105,7 +106,7 @@ def wants_ascii() -> bool:
 
 
 class _Ascii(dict[int, str]):
-    """For `str.translate`: one ASCII character for each other one, so columns stay in line."""
+    """For `str.translate`: ASCII of the same width for each other character, so columns stay in line."""
 
     def __missing__(self, code: int) -> str:
         char, name = chr(code), unicodedata.name(chr(code), "")
@@ -116,7 +117,7 @@ class _Ascii(dict[int, str]):
         if "BOX DRAWINGS" in name:
             return "+"
         plain = unicodedata.normalize("NFKD", char)[0]
-        return plain if plain.isascii() else "#" if "BLOCK" in name else "?"
+        return (plain if plain.isascii() else "#" if "BLOCK" in name else "?") * cell_len(char)
 
 
 _LOOKALIKES = (

@@ -63,7 +63,9 @@ def _guess_world(table: ForeignTable) -> dict[str, str]:
     if table.states is not None:
         if len(table.states[0]) == 3:
             return _WORLDS[704, 2]
-        if not _counts_from_one(table):
+        if len(table.states[0]) == 2:  # A row and a column of a square lake.
+            n_rows = (max(map(max, table.states)) + 1) ** 2
+        elif not _counts_from_one(table):
             n_rows = max(state[0] for state in table.states) + 1
         # Some states may be missing. Only the cliff's values are negative as a rule.
         shapes = [
@@ -123,6 +125,8 @@ def _fit(table: ForeignTable, world: World, notes: list[str]) -> Floats:
 
 def _number(state: tuple[int, ...], world: World) -> int:
     parts = world.observation_parts
+    if len(state) == 1 < len(parts):
+        parts = (range(world.n_states),)
     if len(state) == 2 and world.grid and world.n_states == world.grid.height * world.grid.width:
         parts = (range(world.grid.height), range(world.grid.width))
     try:

@@ -3,7 +3,7 @@
 Nothing here looks at where moves lead or at the solution: learning stays model-free.
 """
 
-from math import ceil
+from math import ceil, sqrt
 from typing import Any
 
 from tui_lake.config import Config
@@ -14,9 +14,9 @@ from tui_lake.worlds.world import World
 MAX_AUTO_STEPS = 200_000_000
 MAX_AUTO_EPISODES = 5_000_000
 MAX_CHECKPOINTS = 100_000
-_STEPS_PER_CELL = 50_000
+_MIN_STEPS = 3_200_000
 _LIVE_STEPS = 300_000
-_ALPHA_HALF_LIFE = 100
+_ALPHA_HALF_LIFE = 5000
 _EPSILON_HALF_LIFE = 100
 _GENTLE_START = 0.1
 
@@ -40,10 +40,17 @@ def resolve(config: Config, world: World, *, from_table: bool = False) -> Config
         values["initial_value"] = _largest_return(config, world)
     for name, half_life in (("alpha", _ALPHA_HALF_LIFE), ("epsilon", _EPSILON_HALF_LIFE)):
         values |= _schedule(config, name, half_life, steps, values["episodes"])
-        if from_table and name not in config.given:
-            floor = getattr(config, f"{name}_min")
-            values[name] = max(floor, min(getattr(config, name), _GENTLE_START))
-    return config.filled(**values)
+    config = config.filled(**values)
+    config = config.filled(**_alpha_for_rewards(config, world))
+    if not from_table:
+        return config
+    # A table that knows something should not be met with a beginner's boldness.
+    gentle = {
+        name: max(getattr(config, f"{name}_min"), min(getattr(config, name), _GENTLE_START))
+        for name in ("alpha", "epsilon")
+        if name not in config.given
+    }
+    return config.filled(**gentle)
 
 
 def curve_points(world: World) -> int:
@@ -55,7 +62,10 @@ def _step_budget(config: Config, world: World) -> int:
     if world.model is None:
         return _LIVE_STEPS
     states, actions = world.shape
-    return min(_STEPS_PER_CELL * states * actions, MAX_AUTO_STEPS)
+    # A lake's one reward has to travel farther on a larger lake. Other worlds pay at every step.
+    per_cell = 12_500 * sqrt(max(states, 16)) if config.family == "lake" else 10_000
+    steps = max(per_cell * states * actions, _MIN_STEPS) * config.learner.effort
+    return min(int(float(f"{steps:.2g}")), MAX_AUTO_STEPS)
 
 
 def _largest_return(config: Config, world: World) -> float:
@@ -68,7 +78,7 @@ def _largest_return(config: Config, world: World) -> float:
         last = float(world.model.reward.max(initial=0, where=world.model.terminated))
         each = float(world.model.reward.max(initial=0, where=~world.model.terminated))
     horizon = world.max_steps if config.gamma == 1 else 1 / (1 - config.gamma)
-    return max(last, 0.0) + max(each, 0.0) * horizon
+    return min(max(last, 0.0) + max(each, 0.0) * horizon, 1e9)
 
 
 def _schedule(
@@ -83,3 +93,17 @@ def _schedule(
         length = (steps or episodes * 20) if per == "step" else (steps / 20 if steps else episodes)
         span = ceil(0.8 * length)
     return {f"{name}_span": span or half_life, f"{name}_per": per}
+
+
+def _alpha_for_rewards(config: Config, world: World) -> dict[str, Any]:
+    """The defaults are made for a lake's one small, chancy reward. Suit them to other worlds."""
+    if any(name.startswith("alpha") for name in config.given):
+        return {}
+    if not config.learner.learns_values:
+        # A preference moves by alpha times an error, which is as large as the rewards are.
+        largest = float(abs(world.model.reward).max()) if world.model else 1.0
+        return {"alpha": config.alpha / max(1.0, largest)}
+    if config.family in ("cliff", "taxi") and config.alpha_schedule == "visits":
+        # Every step pays, so a bold start is safe. In the long run it comes to the same rate.
+        return {"alpha": 10 * config.alpha, "alpha_span": (config.alpha_span or 10) // 10}
+    return {}

@@ -30,6 +30,7 @@ class Position(NamedTuple):
     exploring: bool = False
     episode_steps: int = 0
     episode_reward: float = 0.0
+    episode_epsilon: float = 0.0
 
 
 class Rules(NamedTuple):
@@ -71,7 +72,8 @@ def loop_for(algorithm: str, dynamics: ModuleType) -> Loop:
         until_step: int,
         until_episode: int,
     ) -> tuple[Position, Report]:
-        steps, episodes, goals, rewards_seen, state, action, exploring, length, total = position
+        steps, episodes, goals, rewards_seen, state, action, exploring = position[:7]
+        length, total, epsilon = position[7:]
         report = NO_REPORT
         while steps < until_step and episodes < until_episode:
             if state == BETWEEN_EPISODES:
@@ -81,7 +83,7 @@ def loop_for(algorithm: str, dynamics: ModuleType) -> Loop:
                 action, exploring = choose(agent, state)
             state, action = _index(state), _index(action)
             if length == 0:
-                history.epsilon[episodes] = epsilon_in(agent, state)
+                epsilon = epsilon_in(agent, state)
 
             next_state, reward, terminated, truncated = step_world(world, agent.dice, state, action)
             if next_state < 0:
@@ -103,6 +105,7 @@ def loop_for(algorithm: str, dynamics: ModuleType) -> Loop:
 
             if terminated or truncated:
                 history.reward[episodes], history.length[episodes] = total, length
+                history.epsilon[episodes] = epsilon
                 goals += terminated and rules.goals[next_state]
                 episodes, state, length, total = episodes + 1, BETWEEN_EPISODES, 0, 0.0
                 _lower_schedules(agent, False)
@@ -112,7 +115,7 @@ def loop_for(algorithm: str, dynamics: ModuleType) -> Loop:
                 state = next_state
                 action, exploring = choose(agent, state)
         return Position(
-            steps, episodes, goals, rewards_seen, state, action, exploring, length, total
+            steps, episodes, goals, rewards_seen, state, action, exploring, length, total, epsilon
         ), report
 
     variant = f"{algorithm.replace('-', '_')}_{dynamics.__name__.rpartition('.')[2]}"

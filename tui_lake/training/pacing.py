@@ -1,5 +1,6 @@
 """Advancing a run a little at a time: as fast as it goes, or slowly enough to watch."""
 
+from math import ceil
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -49,18 +50,18 @@ class Pacer:
 
     def __init__(self, run: "Run", speed: Speed) -> None:
         self._run, self._speed, self._slicer = run, speed, Slicer()
-        self._began, self._from = perf_counter(), (run.steps, run.episodes)
+        self._began, self._from_step, self._from_share = perf_counter(), run.steps, run.progress
 
     def advance(self) -> bool:
         """Take a slice of what is due. Returns whether more is due at once."""
         run, speed, elapsed = self._run, self._speed, perf_counter() - self._began
         last_step = last_episode = _ALL
         if speed.steps_a_second:
-            last_step = self._from[0] + int(speed.steps_a_second * elapsed)
+            last_step = self._from_step + int(speed.steps_a_second * elapsed)
         elif speed.seconds_a_run:
-            share = elapsed / speed.seconds_a_run
-            last_episode = self._from[1] + int(share * (run.config.episodes or 0))
-            if run.config.steps:
-                last_step = self._from[0] + int(share * run.config.steps)
+            # Most is learned early, so the run starts slowly and gathers speed.
+            share = (self._from_share ** (1 / 3) + elapsed / speed.seconds_a_run) ** 3
+            last_episode = ceil(share * (run.config.episodes or _ALL))
+            last_step = ceil(share * run.config.steps) if run.config.steps else _ALL
         self._slicer.advance(run, last_step - run.steps, last_episode - run.episodes)
         return run.steps < last_step and run.episodes < last_episode

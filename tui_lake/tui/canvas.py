@@ -1,5 +1,6 @@
 """A widget that shows lines of text, and sends the terminal only what has changed."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 
@@ -14,6 +15,7 @@ from textual.widget import Widget
 Draw = Callable[[int, int], Sequence[Text]]
 
 _MEASURER = Console()
+_LABEL = re.compile(r" +|\S+  +")
 
 
 class Canvas(Widget):
@@ -73,15 +75,16 @@ def _difference(old: Strip, new: Strip, y: int) -> Region:
 
 
 def wrapped(lines: Iterable[Text], width: int) -> list[Text]:
-    """Break long lines between words. Lines that begin with spaces keep them as they go on."""
+    """Break long lines between words. What follows an indent or a label stays in line with it."""
     result: list[Text] = []
     for line in lines:
         if line.cell_len <= width and "\n" not in line.plain:
             result.append(line)
             continue
-        margin = min(len(line.plain) - len(line.plain.lstrip(" ")), width // 2)
-        pieces = line[margin:].wrap(_MEASURER, max(width - margin, 1), overflow="fold")
-        result += [Text(" " * margin) + piece for piece in pieces]
+        label = _LABEL.match(line.plain)
+        margin = min(label.end() if label else 0, width // 2)
+        first, *rest = line[margin:].wrap(_MEASURER, max(width - margin, 1), overflow="fold")
+        result += [line[:margin] + first, *(Text(" " * margin) + piece for piece in rest)]
     return result
 
 

@@ -29,7 +29,7 @@ COMMANDS = (
     Command("run.faster", "+,=", "Train faster"),
     Command("run.slower", "-", "Train slower"),
     Command("run.fix", "f", "Make the change that the diagnosis offers"),
-    Command("run.branch", "b", "Branch: go on from the moment shown with the settings in Config"),
+    Command("run.branch", "b", "Branch from the moment shown, with Config's settings"),
     Command("run.value_iteration", "v", "Solve by value iteration"),
     Command("run.policy_iteration", "V", "Solve by policy iteration"),
     Command("run.pin", "p", "Pin this run, to overlay its curve on later ones"),

@@ -46,8 +46,10 @@ def _rows_on(line: str) -> list[str]:
 
 def _is_prose(line: str, other_end: str) -> bool:
     """A title or a footnote, as opposed to a row with a slip of the finger in it."""
-    tiles = sum(char in _TILES for char in line)
-    return tiles < len(line) / 2 or (tiles == len(line) / 2 and len(line) != len(other_end))
+    strays = [char for char in line if char not in _TILES]
+    if len(line) != len(other_end):
+        return len(strays) >= min(2, len(line))
+    return len(strays) > len(line) / 2 and len(set(strays)) > 1
 
 
 def check_size(height: int, width: int) -> None:

@@ -56,8 +56,8 @@ class TablePane(Pane):
     def _picture(self, view: View, width: int, height: int) -> list[Text]:
         run, look, grid = view.moment, self.shell.look, view.run.world.grid
         label = "" if run.config.learner.learns_values else "action preferences"
-        self.subtitle(label if view.layer.name == "value" or self._plain else view.layer.name)
         if grid is None or self._plain:
+            self.subtitle(label)
             table = render.table.PlainTable(run, look, width)
             states = render.cells.in_view(run.world.n_states, height - 1, self.cursor)
             return [table.header(), *table.rows(states, self.cursor)]
@@ -72,6 +72,9 @@ class TablePane(Pane):
             below.insert(0, Text(layer))
         if len(below[-1]) + len(below[-2]) + 2 <= width:
             below[-2:] = [Text("  ").join(below[-2:])]
+        if not picture.fits(width, height - len(below)):
+            label = f"scrolls · {self.key('screen.zoom')} zooms"
+        self.subtitle(label)
         lines = picture.lines(width, height - len(below), self.cursor)
         return [*padded(lines, min(len(lines) + 1, height - len(below))), *below]
 

@@ -37,7 +37,7 @@ class SweepScreen(Sheet[Config]):
 
         ranking = progress.ranking
         header, *rows = render.standings.table(ranking, look, width)
-        rows[self._chosen].stylize("reverse")
+        rows[self._chosen] = Text(rows[self._chosen].plain, "reverse")
         shown = render.cells.in_view(len(rows), max(2, height // 3), self._chosen)
         standing = ranking.standings[self._chosen]
         score = standing.scores[self._seed]

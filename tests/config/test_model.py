@@ -1,0 +1,93 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tui_lake import Config, InputError
+from tui_lake.config import SETTINGS
+from tui_lake.config.setting import as_text
+
+
+def test_the_tutorial_presets_hold_the_tutorials_numbers():
+    classic, primer = Config(preset="classic"), Config(preset="primer")
+    assert (classic.alpha, classic.gamma, classic.episodes) == (0.1, 0.99, 20_000)
+    assert (classic.epsilon, classic.epsilon_decay, classic.epsilon_min) == (0.5, 0.9995, 0.01)
+    assert (primer.epsilon, primer.epsilon_decay, primer.epsilon_per) == (1.0, 0.995, "step")
+    assert classic.slippery
+    assert not primer.slippery
+
+
+@pytest.mark.parametrize(
+    ("chosen", "implied"),
+    [
+        ({"alpha": 0.5}, {"alpha_schedule": "constant"}),
+        ({"epsilon": 0.1}, {"epsilon_schedule": "constant", "close_call": 0}),
+        ({"epsilon_decay": 0.9}, {"epsilon_schedule": "exponential"}),
+        ({"preset": "classic", "epsilon": 0.001}, {"epsilon_min": 0.001}),
+        ({"preset": "classic", "epsilon_min": 0.8}, {"epsilon": 0.8}),
+        ({"preset": "classic", "alpha_span": 10}, {"alpha_schedule": "linear"}),
+        ({"preset": "classic", "steps": 500}, {"episodes": None}),
+        ({"preset": "primer", "success_rate": 0.8}, {"slippery": True}),
+        ({"temperature": 0.3}, {"exploration": "softmax"}),
+    ],
+)
+def test_a_preset_makes_way_for_a_chosen_setting(chosen, implied):
+    config = Config(**chosen)
+    assert {name: getattr(config, name) for name in chosen | implied} == chosen | implied
+    assert config.notes() == []
+
+
+def test_a_setting_with_no_effect_is_pointed_out():
+    assert "trace_decay has no effect" in Config(trace_decay=0.5).notes()[0]
+    assert "Taxi-v3; using Taxi-v4" in Config(env="Taxi-v3").notes()[0]
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        ({"alpha": 0}, "alpha must be a number .above 0, up to 1."),
+        ({"gamma": "nan"}, "gamma must be"),
+        ({"episodes": 1.5}, "episodes must be a whole number"),
+        ({"seed": 2**70}, "seed can be at most"),
+        ({"algorithm": "dqn"}, "one of q-learning, sarsa"),
+        ({"alhpa": 0.1}, "Did you mean alpha"),
+        ({"epsilon": 0.1, "epsilon_min": 0.2}, "is above epsilon"),
+        ({"slippery": False, "success_rate": 0.5}, "slippery is off"),
+        ({"env_args": {"map_name": "8x8"}}, "A lake takes no env_args"),
+    ],
+)
+def test_a_bad_value_is_refused_with_its_cause(bad, cause):
+    with pytest.raises(InputError, match=cause):
+        Config(**bad)
+
+
+def test_values_are_understood_as_people_type_them():
+    config = Config(episodes="20,000", steps="1e6", success_rate="1/4", algorithm="SARSA_lambda")
+    assert (config.episodes, config.steps, config.success_rate) == (20_000, 10**6, 0.25)
+    assert config.algorithm == "sarsa-lambda"
+    assert Config(env="X-v0", env_args="a=true b=[1,2] c=hi").env_args == {
+        "a": True,
+        "b": [1, 2],
+        "c": "hi",
+    }
+
+
+def test_later_settings_win_over_those_they_contradict():
+    assert not Config(success_rate=0.8).updated(slippery=False).slippery
+    assert Config(epsilon_min=0.2).updated(epsilon=0.1).epsilon == 0.1
+    assert Config(map="8x8", alpha=0.3).updated(env="Taxi-v4").given.keys() == {"env", "alpha"}
+
+
+values = st.one_of(
+    st.text(max_size=8), st.floats(), st.integers(), st.booleans(), st.none(), st.lists(st.text())
+)
+
+
+@given(st.dictionaries(st.sampled_from(list(SETTINGS)), values, max_size=3))
+def test_any_settings_are_refused_or_survive_being_typed_back(chosen):
+    try:
+        config = Config(**chosen)
+    except InputError:
+        return
+    typed = {name: as_text(value) for name, value in config.given.items() if name != "map"}
+    again = Config(**typed)
+    assert all(getattr(again, name) == getattr(config, name) for name in typed)

@@ -1,0 +1,141 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from tui_lake import Config, solve, train
+from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.render import charts, glossary, layers, lessons
+from tui_lake.render.cells import short
+from tui_lake.render.grid import PolicyGrid
+from tui_lake.render.look import LEVELS, TO_ASCII, Look
+from tui_lake.render.portrait import Portrait
+from tui_lake.training.starting import new_run
+from tui_lake.tui.study import Study
+
+LOOK = Look()
+
+
+def plain(lines):
+    return "\n".join(line.plain for line in lines)
+
+
+def grid_text(run, width, height, focus=0, layer="value", look=LOOK):
+    portrait = Portrait.of(run)
+    picture = PolicyGrid(portrait, run.world.grid, layers.layer(portrait, layer), look)
+    return plain(picture.lines(width, height, focus))
+
+
+def test_the_grid_takes_the_richest_cell_that_fits():
+    run = solve(Config())
+    assert ".542 ← .528" in grid_text(run, 60, 20)
+    assert ".358←→ .358" in grid_text(run, 60, 20)  # Both of two tied actions show.
+    assert ".528" not in grid_text(run, 30, 8)
+    assert grid_text(run, 12, 4).split() == list(["S←", *"↑↑↑←H↔H↑↓←HH→↓G"])
+
+
+@given(st.integers(4, 130), st.integers(1, 40), st.integers(0, 399))
+def test_the_grid_never_outgrows_its_room(width, height, focus):
+    lines = grid_text(solve(Config(map="random:20")), width, height, focus).split("\n")
+    assert len(lines) <= height
+    assert max(map(cell_len, lines)) <= width
+
+
+def test_an_unvisited_state_is_not_shown_as_left():
+    assert "←" not in grid_text(new_run(Config(preset="classic", ties="first")), 60, 20)
+
+
+def test_without_colour_the_value_still_shows():
+    assert "▓" in grid_text(solve(Config()), 12, 4, look=Look(depth="none"))
+
+
+def test_the_taxis_walls_are_drawn():
+    assert grid_text(solve(Config(env="Taxi-v4")), 20, 5).count("┃") == 6
+
+
+def test_the_layers_measure_against_the_truth():
+    best = Portrait.of(solve(Config()))
+    assert not layers.layer(best, "mistakes").shown.any()
+    assert layers.layer(best, "error").by_state.max() == 0
+    assert layers.layer(best, "falls").shown.nonzero()[0].tolist() == [5, 7]
+    assert layers.layer(Portrait.of(train(Config(episodes=3))), "mistakes").shown.any()
+
+
+def test_text_keeps_its_contrast_on_every_shade():
+    def luminance(colour):
+        parts = np.array(colour.triplet) / 255
+        linear = np.where(parts <= 0.04045, parts / 12.92, ((parts + 0.055) / 1.055) ** 2.4)
+        return linear @ [0.2126, 0.7152, 0.0722] + 0.05
+
+    shades = [LOOK.shade(step / LEVELS) for step in range(LEVELS)]
+    backgrounds = np.array([luminance(shade.bgcolor) for shade in shades])
+    ratios = backgrounds / [luminance(shade.color) for shade in shades]
+    assert (np.maximum(ratios, 1 / ratios) >= 4.5).all()  # WCAG 2, level AA.
+    assert (np.diff(backgrounds) > 0).all()  # Brightness alone tells the order.
+
+
+@given(st.floats(-1e8, 1e8))
+def test_a_short_number_fits_and_is_near(value):
+    text = short(value)
+    assert len(text) <= 4
+    if 0.1 < abs(value) < 999:
+        assert float(text) == pytest.approx(value, rel=0.06)
+
+
+@given(st.lists(st.floats(width=32), max_size=300), st.integers(0, 90), st.integers(0, 12))
+def test_a_chart_survives_any_numbers(values, width, height):
+    line = charts.line(range(len(values)), values, "#ffffff")
+    drawn = charts.chart([line], (width, height), LOOK, ceiling=0.5)
+    assert len(drawn) == height
+    assert all(row.cell_len <= max(width, 0) for row in drawn)
+
+
+def test_a_sparkline_rises_with_its_values():
+    assert charts.sparkline([0, 1, 2, 3, 4, 5, 6, 7], 10, 0, 7) == "▁▂▃▄▅▆▇█  "
+
+
+@given(st.text(st.characters(categories=["L", "N", "P", "Sm"])))
+def test_ascii_mode_keeps_columns_in_line(text):
+    translated = text.translate(TO_ASCII)
+    assert translated.isascii()
+    assert len(translated) == sum(map(cell_len, text))
+
+
+def test_the_first_reward_is_worked_through():
+    study = Study(new_run(Config(preset="primer")))
+    study.step_to_reward()
+    text = plain(lessons.explain_step(Portrait.of(study.moment), study.worked, LOOK))
+    assert all(part in text for part in ("1 + 0.99 × 0 = 1", "1 − 0 = 1", "0 + 0.1 × 1 = 0.1"))
+    assert study.worked.changes == [(14, 2, 0, 0.1)]
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_every_learner_shows_its_own_update_and_stepping_changes_nothing(algorithm):
+    config = Config(algorithm=algorithm, episodes=300)
+    study = Study(new_run(config))
+    for _ in range(3):
+        study.step_to_episode_end()
+        study.step(-1)
+        study.step(1)
+    update = study.worked.report.update
+    text = plain(lessons.explain_step(Portrait.of(study.moment), study.worked, LOOK))
+    assert update.new == pytest.approx(update.old + update.alpha * (update.target - update.old))
+    assert "target" in text
+    study.run.advance()
+    assert np.array_equal(study.run.q_table, train(config).q_table)
+
+
+def test_why_the_best_move_points_away_from_the_goal():
+    text = plain(lessons.explain_arrow(Portrait.of(solve(Config())), 4, LOOK))
+    assert "The best move is ← left" in text
+    assert "33% →HOLE" in text
+    assert "never" in text
+
+
+@pytest.mark.parametrize("world", [{}, {"env": "Blackjack-v1"}, {"algorithm": "reinforce"}])
+def test_every_term_is_illustrated_from_the_run(world):
+    run = Portrait.of(train(Config(episodes=20, **world)))
+    examples = {name: term.example(run) for name, term in glossary.TERMS.items()}
+    assert "20 episodes" in examples["episode"]
+    assert all(example.endswith(".") for example in examples.values())

@@ -1,0 +1,157 @@
+import io
+import json
+import os
+import pickle
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tui_lake import Config, InputError, load, solve, train
+from tui_lake.storage.exporting import FORMATS, export_for_course, export_table
+
+TABLE = np.random.default_rng(0).integers(-999, 999, (16, 4)) / 1000
+TABLE[[5, 7, 11, 12, 15]] = 0
+LIVE = {state: row for state, row in enumerate(TABLE) if row.any()}
+CELLS = {(state, action): row[action] for state, row in LIVE.items() for action in range(4)}
+
+
+def saved(save, array=TABLE, **options):
+    buffer = io.BytesIO()
+    save(buffer, array, **options)
+    return buffer.getvalue()
+
+
+def lines(separator, header="", label="{}", order=range(16), table=TABLE):
+    rows = ([label.format(state)] * bool(label) + list(map(str, table[state])) for state in order)
+    return header + "\n".join(separator.join(row) for row in rows)
+
+
+FORMS = {
+    **{f"protocol-{n}.pkl": pickle.dumps(TABLE, n) for n in range(6)},
+    "numpy-1.pkl": pickle.dumps(TABLE, 2).replace(b"numpy._core", b"numpy.core"),
+    "fortran.pkl": pickle.dumps(np.asfortranarray(TABLE.astype(">f8"))),
+    "missing.pkl": pickle.dumps(LIVE),
+    "nested.pkl": pickle.dumps({np.int64(s): dict(enumerate(row)) for s, row in LIVE.items()}),
+    "pairs.pkl": pickle.dumps(defaultdict(float, CELLS)),
+    "squares.pkl": pickle.dumps({divmod(s, 4): list(row) for s, row in LIVE.items()}),
+    "plain.npy": saved(np.save),
+    "grid.npy": saved(np.save, TABLE.reshape(4, 4, 4)),
+    "turned.npy": saved(np.save, TABLE.T),
+    "archive.npz": saved(np.savez),
+    "savetxt.txt": saved(np.savetxt, header="my table"),
+    "printed.txt": str(TABLE),
+    "lists.json": json.dumps(TABLE.tolist()),
+    "states.json": json.dumps({state: list(row) for state, row in LIVE.items()}),
+    "pairs.json": json.dumps({str(key): value for key, value in CELLS.items()}),
+    "bare.csv": lines(",", label=""),
+    "french.csv": lines(",", "État,Gauche,Bas,Droite,Haut\n"),
+    "pandas.csv": lines(",", ",0,1,2,3\n"),
+    "pandas-no-index.csv": lines(",", "0,1,2,3\n", label=""),
+    "labels.tsv": lines("\t", "\tA\tB\tC\tD\n", "S{}"),
+    "sorted.csv": lines(",", order=reversed(range(16))),
+    "gaps.csv": lines(",", order=LIVE),
+    "spreadsheet.csv": "\ufeffTitle;;;\r\n\r\n" + lines(";", label="").replace(".", ",") + "\n;;;",
+    "reordered.csv": lines(",", "state,Up,Down,Left,Right\n", table=TABLE[:, [3, 1, 0, 2]]),
+    "long.csv": "\n".join(f"{state},{action},{value}" for (state, action), value in CELLS.items()),
+}
+
+
+def write(name, content):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return name
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_each_form_gives_the_same_numbers_and_says_what_was_assumed(name):
+    run = load(write(name, FORMS[name]))
+    assert np.array_equal(run.q_table, TABLE)
+    assert "assumed FrozenLake 4x4 · slippery" in run.notes[0]
+
+
+class Bomb:
+    def __reduce__(self):
+        return os.mkdir, ("exploded",)
+
+
+def repeated(times):
+    nest = [0.0] * 1000
+    for _ in range(times):
+        nest = [nest] * 1000
+    return nest
+
+
+REFUSED = {
+    "code.pkl": (pickle.dumps(Bomb()), "could run code"),
+    "objects.pkl": (pickle.dumps(TABLE.astype(object)), "object dtype"),
+    "objects.npy": (saved(np.save, np.array([Bomb()])), "could run code"),
+    "cut.pkl": (pickle.dumps(TABLE)[:300], "incomplete"),
+    "cut.npy": (saved(np.save)[:300], "incomplete"),
+    "cut.json": (FORMS["lists.json"][:100], "incomplete"),
+    "cut.csv": (FORMS["bare.csv"][:-8], "line 16 is missing a value"),
+    "huge.pkl": (pickle.dumps(repeated(2)), "past the limit"),
+    "memo.pkl": (b"\x80\x04K\x01r\xff\xff\xff\x7f.", "damaged"),
+    "lfs.pkl": ("version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+    "shape.npy": (saved(np.save, np.ones((17, 4))), "17x4.*fits no"),
+    "nan.npy": (saved(np.save, np.where(TABLE[2, 3] == TABLE, np.nan, 0)), "state 2, action 3"),
+    "word.csv": (FORMS["bare.csv"].replace(str(TABLE[1, 1]), "oops"), "'oops' on line 2"),
+    "empty.csv": ("", "empty"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_bad_file_is_refused_with_its_cause(name):
+    content, cause = REFUSED[name]
+    with pytest.raises(InputError, match=cause):
+        load(write(name, content))
+    assert not Path("exploded").exists()
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(list(FORMS)), st.floats(0, 1), st.integers(0, 9), st.binary(max_size=3))
+def test_a_mangled_file_is_a_finite_table_or_a_refusal(name, place, removed, inserted):
+    content = Path(write(name, FORMS[name])).read_bytes()
+    at = int(place * len(content))
+    try:
+        run = load(write(name, content[:at] + inserted + content[at + removed :]))
+    except InputError:
+        return
+    assert np.isfinite(run.q_table).all()
+    assert run.q_table.shape == run.world.shape
+
+
+@pytest.mark.parametrize(
+    ("shape", "title"),
+    [((64, 4), "8x8"), ((48, 4), "Cliff"), ((500, 6), "Taxi"), ((704, 2), "Black")],
+)
+def test_the_shape_names_the_world(shape, title):
+    assert title in load(write("table.npy", saved(np.save, np.ones(shape)))).world.title
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("world", [{}, {"env": "Taxi-v4"}, {"env": "Blackjack-v1"}])
+def test_what_is_exported_imports_to_the_same_numbers(suffix, world):
+    run = train(Config(episodes=300, **world))
+    export_table(run, Path(f"table{suffix}"))
+    assert np.array_equal(load(f"table{suffix}").q_table, run.q_table)
+
+
+def test_the_course_dict_carries_its_world_and_the_courses_score():
+    run = solve(Config(map="8x8", slippery=False, max_steps=99))
+    export_for_course(run, Path("q-learning.pkl"))
+    model = pickle.loads(Path("q-learning.pkl").read_bytes())
+    assert (model["map_name"], model["slippery"], model["score"]) == ("8x8", False, 1)
+    again = load("q-learning.pkl")
+    assert (again.score.success, again.world.max_steps, again.config.ties) == (1, 99, "first")
+    assert again.notes == []
+
+
+def test_an_imported_table_is_not_wiped_by_training_on():
+    np.save("table.npy", solve(Config()).q_table)
+    run = load("table.npy", episodes=50)
+    run.advance()
+    assert run.episodes == 50
+    assert abs(run.q_table - np.load("table.npy")).max() < 0.2

@@ -1,0 +1,70 @@
+"""That the learners learn what the literature says they do."""
+
+import numpy as np
+import pytest
+
+from tests.toy_worlds import CASINO
+from tui_lake import Config, train
+from tui_lake.config.algorithms import ALGORITHMS
+
+
+def share_of_optimum(**settings):
+    score = train(Config(**settings)).score
+    return score.value / score.best_value
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_each_learner_does_well_untuned(algorithm):
+    for lake in ({}, {"map": "random:5", "hole_density": 0.2, "map_seed": 901}):
+        assert share_of_optimum(algorithm=algorithm, **lake) > 0.9
+
+
+@pytest.mark.parametrize("exploration", ["softmax", "ucb"])
+def test_the_other_ways_to_explore_work(exploration):
+    assert share_of_optimum(exploration=exploration) > 0.95
+
+
+@pytest.mark.parametrize("rate", [1 / 3, 0.8, 1])
+def test_the_default_preset_learns_a_lake_that_classic_cannot(rate):
+    assert share_of_optimum(map="random:12", map_seed=902, success_rate=rate) > 0.98
+
+
+def test_classic_usually_finds_the_optimum():
+    scores = [train(Config(preset="classic", seed=seed)).score.success for seed in range(41)]
+    assert np.median(scores) == pytest.approx(0.7402, abs=1e-4)
+
+
+def test_primer_needs_random_ties():
+    def solved(ties):
+        runs = (train(Config(preset="primer", ties=ties, seed=seed)) for seed in range(20))
+        return sum(run.score.success > 0.99 for run in runs)
+
+    assert solved("random") == 20
+    assert solved("first") <= 4
+
+
+def test_the_taxi_is_learned_with_no_flags():
+    assert train(Config(env="Taxi-v4")).score.mean_return >= 7.9
+
+
+def test_example_6_6_sarsa_walks_safely_and_q_learning_finds_the_edge():
+    cliff = {"env": "CliffWalking-v1", "alpha": 0.5, "epsilon": 0.1, "gamma": 1, "episodes": 500}
+    q, sarsa = (
+        [train(Config(**cliff, algorithm=name, seed=seed)) for seed in range(50)]
+        for name in ("q-learning", "sarsa")
+    )
+    assert np.mean([run.recent_return for run in q]) == pytest.approx(-49, abs=4)
+    assert np.mean([run.recent_return for run in sarsa]) == pytest.approx(-28, abs=4)
+    assert np.median([run.score.mean_return for run in q]) == pytest.approx(-13)
+
+
+def test_double_q_learning_is_fooled_less_by_lucky_bets():
+    def value_of_going_in(algorithm):
+        settings = {"env": CASINO, "alpha": 0.1, "epsilon": 1, "gamma": 1, "initial_value": 0}
+        configs = (
+            Config(**settings, algorithm=algorithm, episodes=3000, seed=s) for s in range(30)
+        )
+        return np.mean([train(config).q_table[0, 0] for config in configs])
+
+    assert value_of_going_in("q-learning") > 0.1  # The truth is −0.1.
+    assert value_of_going_in("double-q") == pytest.approx(-0.1, abs=0.08)

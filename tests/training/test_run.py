@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tui_lake import Config, InputError, load, train
+from tui_lake.analysis.sampling import sample_score
+from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.training.starting import continued, lengthened, new_run
+
+
+def assert_same(one, other):
+    assert one.q_table.tobytes() == other.q_table.tobytes()
+    assert one.engine.position == other.engine.position
+    assert all(map(np.array_equal, one.history, other.history))
+    assert np.array_equal(one.curve, other.curve, equal_nan=True)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@settings(max_examples=5)
+@given(slices=st.lists(st.integers(1, 900), min_size=1, max_size=4))
+def test_slicing_saving_and_resuming_change_nothing(algorithm, slices):
+    config = Config(algorithm=algorithm, episodes=400, seed=3)
+    run = new_run(config)
+    for steps in slices:
+        run.advance(steps)
+        run.save("part.npz")
+        run = load("part.npz")
+    run.advance()
+    assert_same(run, train(config))
+
+
+@pytest.mark.parametrize(
+    "world", [{"env": "Blackjack-v1"}, {"env": "Taxi-v4", "env_args": {"fickle_passenger": True}}]
+)
+def test_a_stepped_world_resumes_bit_for_bit_too(world):
+    config = Config(**world, steps=3000, algorithm="sarsa-lambda")
+    run = new_run(config)
+    run.advance(1777)
+    run.save("part.npz")
+    run = load("part.npz")
+    run.advance()
+    assert_same(run, train(config))
+
+
+def test_training_on_equals_training_longer_from_the_start():
+    longer = lengthened(train(Config(preset="classic", episodes=1000)))
+    longer.advance()
+    assert_same(longer, train(Config(preset="classic", episodes=2000)))
+
+
+def test_seeds_differ():
+    tables = {train(Config(episodes=50, seed=seed)).q_table.tobytes() for seed in range(5)}
+    assert len(tables) == 5
+
+
+@pytest.mark.parametrize(
+    "world",
+    [
+        {"map": "SFS/FHF/FFG", "success_rate": 0.7, "step_reward": -0.1, "shaping": "distance"},
+        {"env": "CliffWalkingSlippery-v1", "max_steps": 20},
+        {"env": "Taxi-v4", "slippery": True, "max_steps": 10},
+    ],
+)
+def test_the_loop_samples_what_gymnasium_does(world):
+    run = train(Config(**world, epsilon=1, episodes=50_000))
+    at_random = np.full(run.world.shape, 1 / run.world.shape[1])
+    real = sample_score(run.world, at_random, seed=0, episodes=4000)
+    low, high = real.return_interval
+    assert run.history.reward.mean() == pytest.approx(real.mean_return, abs=high - low)
+    assert run.engine.position.goals / run.episodes == pytest.approx(real.success, abs=0.02)
+    assert run.history.length.max() <= run.world.max_steps
+    assert run.history.length.sum() == run.steps == run.visits.sum()
+
+
+def test_epsilon_follows_its_schedule(classic):
+    episodes = np.arange(20_000)
+    assert classic.history.epsilon == pytest.approx(np.maximum(0.5 * 0.9995**episodes, 0.01))
+    assert [point.episodes for point in classic.curve] == list(range(0, 20_001, 500))
+
+    primer = train(Config(preset="primer", episodes=30)).history
+    steps_before = primer.length.cumsum() - primer.length
+    assert primer.epsilon == pytest.approx(np.maximum(0.995**steps_before, 0.01))
+
+    linear = train(Config(episodes=100, epsilon_schedule="linear", epsilon_min=0.2)).history
+    assert linear.epsilon == pytest.approx(np.maximum(1 - np.arange(100) / 100, 0.2))
+
+
+def test_alpha_by_visits_with_a_span_of_one_is_the_running_mean():
+    by_visits = {"alpha": 1, "alpha_schedule": "visits", "alpha_span": 1}
+    run = train(Config(map="HSG", max_steps=1, gamma=0, epsilon=1, episodes=500, **by_visits))
+    assert (run.q_table * run.visits).sum() == pytest.approx(run.history.reward.sum())
+
+
+def test_changed_settings_take_effect_and_leave_the_original_alone(classic):
+    before = classic.q_table.copy()
+    branch = continued(classic, epsilon=0.9, episodes=20_100, slippery=False)
+    branch.advance()
+    assert branch.history.epsilon[20_000] == pytest.approx(0.9)
+    assert not branch.world.title.endswith("· slippery")
+    assert np.array_equal(classic.q_table, before)
+    with pytest.raises(InputError, match="has 64"):
+        continued(classic, map="8x8")
+
+
+def test_an_ignored_setting_is_warned_of():
+    with pytest.warns(UserWarning, match="planning_steps has no effect"):
+        train(Config(planning_steps=3, episodes=1))

@@ -1,0 +1,63 @@
+"""Driving the app through Textual's Pilot, waiting on its worker instead of on the clock."""
+
+from contextlib import asynccontextmanager
+
+from tests.conftest import ROOT
+from tui_lake import Config
+from tui_lake.tui.app import LakeApp
+from tui_lake.tui.canvas import Canvas
+
+QUICK = Config(preset="classic", seed=1)
+TRAIN = "+ + t"
+
+
+class DrivenApp(LakeApp):
+    told = ()
+    CSS_PATH = ROOT / "tui_lake" / "tui" / "app.tcss"
+
+    @property
+    def text(self):
+        shown = [each for each in self.screen.query(Canvas) if each.region.area]
+        return "\n".join(canvas.text for canvas in shown)
+
+    def tell(self, *messages, error=False):
+        self.told += messages
+        super().tell(*messages, error=error)
+
+    async def until(self, condition):
+        for _ in range(20_000):
+            await self.pilot.pause(0.005)
+            if condition() and self.is_settled:
+                return
+        raise AssertionError(f"never happened:\n{self.text}\n{self.told}")
+
+    async def type(self, keys):
+        """Press keys, given with spaces between, and wait for what each one sets going."""
+        for key in keys.split():
+            await self.pilot.press(key)
+            if self.is_running and not self._exit:
+                await self.until(lambda: True)
+
+    async def enter(self, text):
+        await self.pilot.press("ctrl+shift+a", *text)
+        await self.type("enter")
+
+    async def train(self, keys=TRAIN):
+        await self.type(keys)
+        await self.until(lambda: self.view.status == "finished")
+
+    async def choose(self, setting):
+        await self.type("1")
+        while self.main.config.setting.name != setting:
+            await self.pilot.press("j")
+
+
+@asynccontextmanager
+async def running(config=QUICK, size=(120, 36), **options):
+    app = DrivenApp(config, **options)
+
+    async with app.run_test(size=size) as app.pilot:
+        await app.until(lambda: app.view is not None)
+        yield app
+    app.worker._thread.join()
+    assert not [message for message in app.told if "Unexpected" in message]

@@ -1,0 +1,174 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.tui.driving import QUICK, running
+from tui_lake import Config
+
+
+async def test_a_bad_value_is_refused_in_place_and_never_reaches_a_run():
+    async with running() as app:
+        await app.choose("alpha")
+        await app.type("enter")
+        await app.enter("7")
+        assert "alpha must be" in app.text
+        await app.type("escape")
+        await app.choose("map")
+        await app.type("enter")
+        await app.enter("nowhere.txt")
+        assert "Cannot read" in app.text
+        assert app.draft == QUICK
+
+
+async def test_editing_leaves_the_run_whole_until_the_next_training():
+    async with running() as app:
+        await app.train()
+        table = app.view.run.table
+        await app.choose("map")
+        await app.type("right")
+        assert app.view.run.table is table
+        await app.train("t")
+        assert app.view.run.table.shape == (64, 4)
+
+
+async def test_the_form_shows_only_the_settings_in_use_and_what_they_come_to():
+    async with running(Config(algorithm="dyna-q", planning_steps=9)) as app:
+        assert "planning steps" in app.text
+        await app.choose("algorithm")
+        await app.type("right right")
+        names = [setting.name for setting in app.main.config.settings()]
+        assert "critic_alpha" in names
+        assert not {"epsilon", "planning_steps"} & {*names, *app.draft.given}
+        await app.choose("alpha")
+        assert "α = 0.3 × 100000/(100000 +" in app.text
+
+
+async def test_settings_are_saved_and_loaded_as_toml():
+    async with running() as app:
+        await app.type("S enter right")
+        assert app.draft.preset == "primer"
+        await app.type("O enter")
+        assert app.draft == QUICK
+    assert 'preset = "classic"' in Path("settings.toml").read_text()
+
+
+async def test_pausing_pacing_and_stopping_give_the_same_table(classic):
+    async with running() as app:
+        await app.type("- - t")
+        await app.until(lambda: app.view.run.steps > 0)
+        await app.type("space")
+        assert app.view.status == "paused"
+        await app.type("space x")
+        assert app.view.status == "stopped"
+        assert app.view.run.episodes < 20_000
+        await app.train("c + + + +")
+        assert np.array_equal(app.view.run.table, classic.q_table)
+        assert all(
+            word in app.text for word in ("74.0%", "ceiling 74.4%", "epsilon", "length", "╌")
+        )
+        await app.train("c")
+        assert app.view.run.episodes == 40_000
+
+
+async def test_a_diagnosis_offers_its_change_on_one_key():
+    async with running(Config(preset="classic", max_steps=15), size=(80, 24)) as app:
+        await app.train()
+        assert "step limit holds the score down" in " ".join(d.message for d in app.view.diagnoses)
+        before = app.view.run.curve[-1].success
+        while app.view.diagnoses:
+            await app.train("f")
+        assert app.view.run.curve[-1].success > before + 0.3
+
+
+async def test_solving_shows_the_iterations_and_the_residual():
+    async with running() as app:
+        await app.type("V")
+        assert "3 iterations" in app.text
+        assert "largest change, by iteration" in app.text
+
+
+async def test_the_cursor_shows_a_states_values_and_the_views_switch():
+    async with running() as app:
+        await app.type("v 3 j l l")
+        assert "state 6" in app.text
+        assert "← .3583*" in app.text
+        await app.type("a a a a a")
+        assert "chance of falling in" in app.text
+        await app.type("i")
+        assert "0.3583*" in app.text
+
+
+async def test_the_taxis_slice_follows_its_keys():
+    async with running(Config(env="Taxi-v4")) as app:
+        await app.type("v 3 < >")
+        assert "passenger at G, going to Y" in app.text
+
+
+async def test_a_world_with_no_grid_gets_the_plain_table():
+    async with running(Config(env="Blackjack-v1", episodes=300)) as app:
+        await app.train()
+        assert all(word in app.text for word in ("stick", "(0, 0, 0)", "Sampled over", "@ state"))
+
+
+async def test_replay_steps_plays_and_tells_how_it_ended():
+    async with running(Config(slippery=False)) as app:
+        await app.type("v 4 ] ] [")
+        assert "1/6" in app.text
+        assert "moved" in app.text
+        await app.type("+ + + space")
+        await app.until(lambda: "reached the goal" in app.text)
+        assert app.main.replay.canvas.text.count("•") == 5
+        await app.type("n")
+        assert "0/6" in app.text
+
+
+async def test_without_a_display_the_window_key_says_so():
+    async with running() as app:
+        await app.type("v w")
+        assert "no display" in app.told[-1]
+
+
+async def test_one_step_before_any_training_and_back_again():
+    async with running(size=(80, 24)) as app:
+        await app.type("3 ] ]")
+        assert all(word in app.text for word in ("Step 2,", "TD error", "target"))
+        await app.type("[")
+        assert "Step 1," in app.text
+        await app.type("$")
+        assert app.view.worked.report.reward == 1
+        await app.type("y")
+        assert "Why this arrow in state 14" in app.text
+
+
+async def test_rewinding_replaying_and_branching_keep_the_original(classic):
+    async with running() as app:
+        await app.train()
+        await app.type("2 G")
+        await app.enter("301")
+        assert app.view.moment.episodes == 300
+        await app.type("enter")
+        assert len(app.main.replay.episode.moves) == classic.history.length[300]
+        await app.choose("alpha")
+        await app.type("enter")
+        await app.enter("0.4")
+        await app.train("b")
+        (original,) = app.view.pinned
+        assert np.array_equal(original.table, classic.q_table)
+        assert np.array_equal(app.view.run.history.length[:300], classic.history.length[:300])
+        assert not np.array_equal(app.view.run.table, classic.q_table)
+        await app.type("d")
+        assert ["alpha", "0.4", "0.1"] in [line.split()[:3] for line in app.text.splitlines()]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)])
+async def test_all_four_panes_show_and_resizing_in_mid_run_is_safe(size):
+    async with running(size=size) as app:
+        assert all(pane.region.area for pane in app.main.panes)
+        await app.type("t")
+        await app.pilot.resize_terminal(30, 8)
+        await app.until(lambda: "Please make" in app.text)
+        await app.pilot.resize_terminal(*size)
+        await app.type("3 z")
+        assert app.main.table.region.width == size[0]
+        await app.train("+ +")

@@ -1,0 +1,88 @@
+from pathlib import Path
+
+import pytest
+from gymnasium.envs.toy_text.frozen_lake import generate_random_map, is_valid
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tui_lake import Config, InputError
+from tui_lake.worlds.drawing import Drawing
+from tui_lake.worlds.lake_maps import lake_rows, random_lake, with_path
+from tui_lake.worlds.map_text import check_rows, parse_map
+
+ROWS = ("FSF", "HFH", "GFG")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "FSF\nHFH\nGFG",
+        "My lake\r\n\r\nf s f \r\nh f h\r\n\r\ng f g\r\n",
+        "F,S,F\nH,F,H\nGFG\n,,\n",
+        "Big fish;;\nF;S;F\nH;F;H\nG;F;G\nDrawn in class",
+        'desc = [\n  "FSF",  # top\n  "HFH",\n  "GFG",\n]',
+        "['FSF', 'HFH', 'GFG']",
+        '[["F","S","F"],["H","F","H"],["G","F","G"]]',
+        "F\tS\tF\nH\tF\tH\nG\tF\tG",
+    ],
+)
+def test_a_map_reads_the_same_however_it_was_written(text):
+    Path("lake.txt").write_text("\ufeff" + text)
+    assert lake_rows(Config(map="lake.txt")) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("SFF\nFH\nFFG", "row 2 has 2 tiles, the others 3"),
+        ("SFF\nF0F\nFFG", "0 at row 2, column 2"),
+        ("SFX\nFFF\nFFG", "X at row 1, column 3"),
+        ("SFF\nFFF", "no G"),
+        ("FFF\nFFG", "no S"),
+        ("", "no map"),
+        ("SG" * 40_000, "the limit is 65,536"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_map_is_refused_with_its_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_map(text)
+
+
+@given(st.text("SFHGsfx ,;\n\"'[]=#", max_size=40))
+def test_any_text_is_a_playable_map_or_a_refusal(text):
+    try:
+        rows = parse_map(text)
+    except InputError:
+        return
+    assert len(set(map(len, rows))) == 1
+    assert {"S", "G"} <= set("".join(rows)) <= set("SFHG")
+
+
+def test_a_random_lake_is_gymnasiums_own_for_that_seed():
+    assert list(random_lake(9, 9, 0.2, 5)) == generate_random_map(9, p=0.8, seed=5)
+
+
+@given(st.integers(2, 12), st.floats(0, 1), st.integers(0, 99))
+def test_a_random_lake_always_has_a_path(size, density, seed):
+    assert is_valid([list(row) for row in random_lake(size, size, density, seed)], size)
+
+
+@pytest.mark.parametrize("name", ["random:1", "random:257", "random:999999999", "random:x", "5x5"])
+def test_impossible_sizes_are_refused(name):
+    with pytest.raises(InputError):
+        lake_rows(Config(map=name))
+
+
+def test_a_path_is_opened_through_the_fewest_holes():
+    assert with_path(("SHHG", "FFHF")) == ("SHHG", "FFFF")
+
+
+def test_a_drawing_resizes_with_its_goal_and_undoes():
+    drawing = Drawing(("SF", "HG"))
+    drawing.resize(3, 3)
+    drawing.paint(0, 2, "H")
+    assert check_rows(drawing.rows) == ("SFH", "HFF", "FFG")
+    drawing.undo()
+    drawing.undo()
+    assert drawing.rows == ("SF", "HG")

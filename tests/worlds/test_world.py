@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+from tests.toy_worlds import CASINO, CORRIDOR, OFFSET
+from tui_lake import Config, InputError, train
+from tui_lake.errors import LakeError
+from tui_lake.worlds.episodes import Move, describe_result
+from tui_lake.worlds.world import build_world
+
+
+@pytest.mark.parametrize(
+    ("settings", "limit"),
+    [({}, 100), ({"map": "8x8"}, 200), ({"map": ["S", "F", "G"]}, 50), ({"env": "Taxi-v3"}, 200)],
+)
+def test_the_usual_step_limit(settings, limit):
+    assert build_world(Config(**settings)).max_steps == limit
+
+
+def test_several_starts_are_equally_likely():
+    assert build_world(Config(map="SFS/FGF")).model.start.tolist() == [0.5, 0, 0.5, 0, 0, 0]
+
+
+def test_the_taxi_grid_agrees_with_gymnasiums_numbering():
+    world = build_world(Config(env="Taxi-v4"))
+    taxi = world.recipe.make().unwrapped
+    for state in range(500):
+        row, column, passenger, destination = taxi.decode(state)
+        assert world.grid.locate(state) == (row, column, passenger * 4 + destination)
+        blocked = column < 4 and taxi.P[state][2][0][1] == state
+        assert world.grid.wall_on_right(row, column) == blocked
+
+
+@pytest.mark.parametrize(
+    ("settings", "exact"),
+    [
+        ({"env": CORRIDOR}, True),
+        ({"env": CASINO}, True),
+        ({"env": CORRIDOR, "env_args": {"table": "false"}}, False),
+        ({"env": CORRIDOR, "env_args": {"table": "none"}}, False),
+        ({"env": "Taxi-v4", "env_args": {"fickle_passenger": True}}, False),
+        ({"env": "Blackjack-v1"}, False),
+    ],
+)
+def test_only_a_faithful_table_is_trusted(settings, exact):
+    assert (build_world(Config(**settings)).model is not None) == exact
+
+
+def test_tuples_and_spaces_that_do_not_start_at_zero_are_learned():
+    run = train(Config(env=OFFSET, episodes=500))
+    assert run.score.sample.mean_return == 1
+    assert run.score.mean_return is None
+    assert run.world.name_state(5) == "(6, 2)"
+    assert np.argmax(run.q_table[5]) == 2
+
+
+@pytest.mark.parametrize(
+    ("env", "cause"),
+    [("CartPole-v1", "continuous"), ("Nowhere-v0", "doesn't exist"), ("no_such:X-v0", "no_such")],
+)
+def test_an_unusable_environment_is_refused(env, cause):
+    with pytest.raises(InputError, match=cause):
+        build_world(Config(env=env))
+
+
+def test_a_failing_environment_is_named():
+    with pytest.raises(LakeError, match=r"Corridor-v0 failed.*floor gave way"):
+        train(Config(env=CORRIDOR, env_args={"table": "none", "breaks_at": 500}))
+
+
+def test_a_slip_is_told_from_a_move_and_a_bump():
+    world = build_world(Config())
+    told = [describe_result(world, Move(0, 1, 0, to, False, False)) for to in (4, 1, 0)]
+    assert told == ["moved ↓ down", "slipped → right", "hit a wall"]
