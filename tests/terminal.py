@@ -43,7 +43,7 @@ class Terminal:
         self.stream.feed(data)
         return data
 
-    def wait_for(self, text, seconds=120):
+    def wait_for(self, text, seconds=60):
         deadline = time.monotonic() + seconds
         while text not in self.text:
             assert time.monotonic() < deadline, f"no {text!r} in:\n{self.text}"

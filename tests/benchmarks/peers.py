@@ -95,3 +95,35 @@ def quantecon_problem(world, gamma):
     )
     states, actions = np.divmod(np.arange(n_states * n_actions), n_actions)
     return DiscreteDP(model.expect(model.reward).ravel(), transitions, gamma, states, actions)
+
+
+def bare_stepping(name, arguments, steps):
+    """Random actions, drawn beforehand, and no learning."""
+    env = gymnasium.make(name, **arguments)
+    actions = np.random.default_rng(0).integers(env.action_space.n, size=steps).tolist()
+    env.reset(seed=0)
+    began = time.perf_counter()
+    for action in actions:
+        _, _, terminated, truncated, _ = env.step(action)
+        if terminated or truncated:
+            env.reset()
+    return steps, time.perf_counter() - began
+
+
+# It needs NumPy 1, and so a Python of its own. Prints steps a second.
+BETTERMDPTOOLS = """
+import sys, time, gymnasium
+from bettermdptools.algorithms.rl import RL
+
+class Counted(gymnasium.Wrapper):
+    steps = 0
+    def step(self, action):
+        self.steps += 1
+        return self.env.step(action)
+
+limit = {"4x4": 100, "8x8": 200}[sys.argv[1]]
+env = Counted(gymnasium.make("FrozenLake-v1", map_name=sys.argv[1], max_episode_steps=limit))
+began = time.perf_counter()
+RL(env).q_learning(n_episodes=5000)
+print(env.steps / (time.perf_counter() - began))
+"""

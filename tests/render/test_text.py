@@ -32,7 +32,7 @@ def test_the_grid_takes_the_richest_cell_that_fits():
     assert ".542 ← .528" in grid_text(run, 60, 20)
     assert ".358←→ .358" in grid_text(run, 60, 20)  # Both of two tied actions show.
     assert ".528" not in grid_text(run, 30, 8)
-    assert grid_text(run, 12, 4).split() == list(["S←", *"↑↑↑←H↔H↑↓←HH→↓G"])
+    assert grid_text(run, 12, 4).split() == ["S←", *"↑↑↑←H↔H↑↓←HH→↓G"]
 
 
 @given(st.integers(4, 130), st.integers(1, 40), st.integers(0, 399))

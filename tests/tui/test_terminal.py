@@ -40,7 +40,7 @@ def test_a_dropped_link_loses_nothing(how, classic, tmp_path):
     with Terminal(APP) as terminal:
         terminal.wait_for("Config")
         terminal.send("--t")
-        terminal.wait_for("success ")
+        terminal.wait_for("ceiling")
         if how == "SIGKILL":
             wait_until(lambda: terminal.read(0.01) is None or any(tmp_path.rglob("settings.json")))
         if how == "hang-up":

@@ -44,6 +44,8 @@ class Agent(NamedTuple):
     """One number: where its schedule stands. So is `epsilon`."""
     epsilon: Floats
     dice: Dice
+    odds: Floats
+    """Room for one state's action probabilities."""
     tuning: Tuning
 
 
@@ -136,6 +138,7 @@ def new_agent(config: Config, values: Floats) -> Agent:
         np.array([config.alpha]),
         np.array([config.epsilon]),
         new_dice(config.seed),
+        np.zeros(values.shape[1]),
         tuning_of(config),
     )
 

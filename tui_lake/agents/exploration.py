@@ -8,6 +8,7 @@ from tui_lake.agents.agent import EPSILON_GREEDY, SOFTMAX, Agent
 from tui_lake.agents.chance import below, uniform
 from tui_lake.agents.schedules import after_visits
 from tui_lake.compiling import kernel
+from tui_lake.worlds.model import Floats
 
 
 @kernel
@@ -70,36 +71,34 @@ def policy_value(agent: Agent, state: int) -> float:
         best = agent.table.best[state]
         return float(best + epsilon * (total / n_actions - best))
     if agent.tuning.exploration == SOFTMAX:
+        softmax(agent, state, agent.odds)
         for action in range(n_actions):
-            total += softmax_weight(agent, state, action) * values[state, action]
-        return total / softmax_total(agent, state)
+            total += agent.odds[action] * values[state, action]
+        return total
     return float(values[state, _highest_bound(agent, state)])
 
 
 @kernel
-def softmax_weight(agent: Agent, state: int, action: int) -> float:
-    # Measured from the best value, so that exp cannot overflow.
-    gap = agent.table.values[state, action] - agent.table.best[state]
-    return exp(gap / agent.tuning.temperature)
-
-
-@kernel
-def softmax_total(agent: Agent, state: int) -> float:
+def softmax(agent: Agent, state: int, odds: Floats) -> None:
+    """Write each action's probability into `odds`."""
     total = 0.0
-    for action in range(agent.table.values.shape[1]):
-        total += softmax_weight(agent, state, action)
-    return total
+    for action in range(len(odds)):
+        # Measured from the best value, so that exp cannot overflow.
+        gap = agent.table.values[state, action] - agent.table.best[state]
+        odds[action] = exp(max(gap / agent.tuning.temperature, -100.0))
+        total += odds[action]
+    for action in range(len(odds)):
+        odds[action] /= total
 
 
 @kernel
 def _draw_from_softmax(agent: Agent, state: int) -> int:
-    last: int = agent.table.values.shape[1] - 1
-    remaining = uniform(agent.dice) * softmax_total(agent, state)
-    for action in range(last):
-        remaining -= softmax_weight(agent, state, action)
-        if remaining < 0:
-            return action
-    return last
+    softmax(agent, state, agent.odds)
+    remaining, drawn = uniform(agent.dice), 0
+    for action in range(len(agent.odds) - 1):
+        remaining -= agent.odds[action]
+        drawn += remaining >= 0
+    return drawn
 
 
 @kernel

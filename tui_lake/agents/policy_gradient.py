@@ -1,7 +1,7 @@
 """The step that REINFORCE and actor-critic share, for a softmax over preferences h (13.1)."""
 
 from tui_lake.agents.agent import Agent, Update, learning_rate
-from tui_lake.agents.exploration import softmax_total, softmax_weight
+from tui_lake.agents.exploration import softmax
 from tui_lake.agents.table import rank
 from tui_lake.compiling import kernel
 from tui_lake.worlds.model import Floats
@@ -28,11 +28,10 @@ def judge_and_adjust(
     state_values[state] = old + agent.tuning.critic_alpha * error
 
     rate = learning_rate(agent, state, action) * discount
-    n_actions, total = agent.table.values.shape[1], softmax_total(agent, state)
-    for other in range(n_actions):
-        probability = softmax_weight(agent, state, other) / total
+    softmax(agent, state, agent.odds)
+    for other, probability in enumerate(agent.odds):
         gradient = error * ((other == action) - probability)
-        evening_out = agent.tuning.open_mind * abs(old) * (1 / n_actions - probability)
+        evening_out = agent.tuning.open_mind * abs(old) * (1 / len(agent.odds) - probability)
         agent.table.values[state, other] += rate * (gradient + evening_out)
     rank(agent.table, state)
     alpha = agent.tuning.critic_alpha

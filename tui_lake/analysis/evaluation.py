@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_lake.compiling import compiled
-from tui_lake.worlds.model import Flags, Floats, Model
+from tui_lake.compiling import compiled, kernel
+from tui_lake.worlds.model import Flags, Floats, Indices, Model
 
 _NEGLIGIBLE = 1e-30
 _DENSE_STATES = 96
@@ -43,42 +43,70 @@ def _share_among_best(values: Floats, share: bool, policy: Floats) -> None:
             policy[state, action] /= n_best
 
 
+class _Chain(NamedTuple):
+    """The moves that a policy can make without ending the episode, listed state by state."""
+
+    first: Indices
+    """Where each state's moves begin, and one more entry for where the last one's end."""
+    target: Indices
+    chance: Floats
+
+
 def follow(model: Model, policy: Floats, max_steps: int) -> Course:
     """Push the start distribution forward one step at a time."""
-    here, there, time_in = model.start.copy(), *np.zeros((2, len(model.start)))
-    success, mean_return = _flow(model, policy, max_steps, here, there, time_in)
+    size, room = len(policy), model.reward.size
+    chain = _Chain(np.empty(size + 1, np.uint32), np.empty(room, np.uint32), np.empty(room))
+    here, there, time_in = model.start.copy(), np.zeros(size), np.zeros(size)
+    success, mean_return = _follow(model, policy, max_steps, chain, here, there, time_in)
     return Course(min(success, 1.0), mean_return, time_in, here + there)
 
 
-@compiled
-def _flow(
-    model: Model, policy: Floats, max_steps: int, here: Floats, there: Floats, time_in: Floats
-) -> tuple[float, float]:
+@kernel
+def _link(model: Model, policy: Floats, chain: _Chain) -> None:
     n_states, n_actions, n_outcomes = model.probability.shape
+    moves = chain.first[0] = 0
+    for state in range(n_states):
+        for action in range(n_actions):
+            for outcome in range(n_outcomes if policy[state, action] > 0 else 0):
+                at = (state, action, outcome)
+                chain.target[moves] = model.next_state[at]
+                chain.chance[moves] = policy[state, action] * model.probability[at]
+                moves += not model.terminated[at]
+        chain.first[state + 1] = moves
+
+
+@compiled
+def _follow(
+    model: Model,
+    policy: Floats,
+    max_steps: int,
+    chain: _Chain,
+    here: Floats,
+    there: Floats,
+    time_in: Floats,
+) -> tuple[float, float]:
+    _link(model, policy, chain)
     for _ in range(max_steps):
         alive = False
-        for state in range(n_states):
+        for state in range(len(here)):
             mass, here[state] = here[state], 0.0
-            if mass < _NEGLIGIBLE:
-                continue
-            alive = True
-            time_in[state] += mass
-            for action in range(n_actions):
-                if policy[state, action] > 0:
-                    share = mass * policy[state, action]
-                    for outcome in range(n_outcomes):
-                        at = (state, action, outcome)
-                        if not model.terminated[at]:
-                            there[model.next_state[at]] += share * model.probability[at]
+            if mass >= _NEGLIGIBLE:
+                alive = True
+                time_in[state] += mass
+                move, end = chain.first[state], chain.first[state + 1]
+                while move < end:  # Too short a loop to gain from what `range` would set up.
+                    there[chain.target[move]] += mass * chain.chance[move]
+                    move += np.uint32(1)
         here, there = there, here
         if not alive:
             break
 
     success = mean_return = 0.0
-    for at in np.ndindex(n_states, n_actions, n_outcomes):
-        times = time_in[at[0]] * policy[at[0], at[1]] * model.probability[at]
-        success += times * model.success[at]
-        mean_return += times * model.reward[at]
+    for state, action, outcome in np.ndindex(model.probability.shape):
+        at = (state, action, outcome)
+        times = time_in[state] * policy[state, action] * model.probability[at]
+        success += float(times * model.success[at])
+        mean_return += float(times * model.reward[at])
     return success, mean_return
 
 

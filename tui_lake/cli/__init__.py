@@ -1,5 +1,6 @@
 """The command line: one thin module a command, each importing what it needs only when run."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -18,7 +19,12 @@ for _module in (train, solve, evaluate, show, replay, export, pipeline, sweep):
 def main() -> None:
     # No matrix here is large enough to gain from threads, and starting them takes time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.exit(run(sys.argv[1:]))
+    # Importing Numba makes a great many objects that live to the end. Searching them for garbage,
+    # on the way in and again on the way out, would be a quarter of a short command's time.
+    gc.set_threshold(100_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:

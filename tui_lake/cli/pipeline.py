@@ -26,7 +26,7 @@ def command(
     base = Config(preset="classic", **({"episodes": episodes} if episodes else {}))
 
     from tui_lake.render.portrait import Portrait
-    from tui_lake.storage.atomic import fresh_path
+    from tui_lake.storage.places import fresh_path
     from tui_lake.sweeps.pools import local_pool
 
     folder = out or fresh_path("pipeline", "")

@@ -26,7 +26,7 @@ def command(settings: Settings, method: str, out: Path | None, as_json: bool, fo
     config = settings.config()
 
     from tui_lake.cli.output import Printer, note, note_unused, print_json, title
-    from tui_lake.storage.atomic import fresh_path
+    from tui_lake.storage.places import fresh_path
     from tui_lake.training.starting import solve
 
     run = solve(config, method)

@@ -49,7 +49,7 @@ def command(
     if resume and (vary or seeds or out or settings.file or settings.flags.keys() - {"env"}):
         raise InputError("--resume takes the whole sweep from its folder; leave the rest out.")
     from tui_lake.cli.output import note
-    from tui_lake.storage.atomic import SAVED_TABLES
+    from tui_lake.storage.places import SAVED_TABLES
     from tui_lake.sweeps.execute import warm_up
     from tui_lake.sweeps.folder import SweepFolder
 

@@ -38,7 +38,7 @@ def command(
     same_file = bool(out and resume and out.resolve() == resume.resolve())
     check_run_path(out, force or same_file)
     with deferred_interrupts() as interrupted:
-        from tui_lake.storage.atomic import fresh_path
+        from tui_lake.storage.places import fresh_path
         from tui_lake.storage.run_file import is_run_path
         from tui_lake.training.starting import new_run
         from tui_lake.training.summary import training_figures

@@ -48,7 +48,10 @@ def check_together(given: Mapping[str, Any], settings: Mapping[str, Setting]) ->
             raise InputError(f"{name}_min ({floor:g}) is above {name} ({start:g}).")
     if given.get("slippery") is False and given.get("success_rate", 1) != 1:
         raise InputError("success_rate is for slippery ice, and slippery is off.")
-    if given.get("env_args") and FAMILIES.get(present_id(given.get("env", ""))) == "lake":
+    if (
+        given.get("env_args")
+        and FAMILIES.get(present_id(given.get("env", settings["env"].default))) == "lake"
+    ):
         raise InputError("A lake takes no env_args: use map, slippery, success_rate and rewards.")
 
 

@@ -106,7 +106,7 @@ def wants_ascii() -> bool:
 
 
 class _Ascii(dict[int, str]):
-    """For `str.translate`: ASCII of the same width for each other character, so columns stay in line."""
+    """For `str.translate`: ASCII of the same width for any character, so columns stay in line."""
 
     def __missing__(self, code: int) -> str:
         char, name = chr(code), unicodedata.name(chr(code), "")

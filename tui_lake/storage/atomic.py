@@ -1,17 +1,13 @@
 """Writing a file so that it is either whole or as it was."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
 
 from tui_lake.errors import InputError, LakeError
-
-SAVED_TABLES = Path("saved_tables")
 
 
 @contextmanager
@@ -39,9 +35,3 @@ def writing(path: Path) -> Iterator[BinaryIO]:
 def write_text(path: Path, text: str) -> None:
     with writing(path) as file:
         file.write(text.encode())
-
-
-def fresh_path(title: str, suffix: str, folder: Path = SAVED_TABLES) -> Path:
-    """A name that no other run has, even one begun in the same second by another process."""
-    words = "-".join(re.findall("[a-z0-9]+", title.lower().replace("frozenlake", "")))[:60]
-    return folder / f"{words}-{datetime.now():%m%d-%H%M}-{token_hex(3)}{suffix}"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tui_lake.config import SETTINGS
 from tui_lake.config.setting import as_text
 from tui_lake.errors import InputError
+from tui_lake.storage.places import is_sweep
 from tui_lake.storage.run_file import About, is_run_path, read_about
 from tui_lake.text import count, number, percent
 
@@ -37,8 +38,7 @@ def list_entries(folder: Path) -> list[Entry]:
 def _describe(path: Path) -> Entry:
     try:
         if path.is_dir():
-            is_sweep = (path / "sweep.json").exists()
-            return Entry(path, "a sweep" if is_sweep else "a folder", is_folder=not is_sweep)
+            return Entry(path, "a sweep") if is_sweep(path) else Entry(path, "a folder", "", True)
         if not is_run_path(path):
             return Entry(path, "perhaps a table from another program")
         about = read_about(path)

@@ -14,7 +14,8 @@ from platformdirs import user_state_path
 
 from tui_lake.config import Config
 from tui_lake.errors import LakeError
-from tui_lake.storage.atomic import fresh_path, write_text
+from tui_lake.storage.atomic import write_text
+from tui_lake.storage.places import fresh_path
 from tui_lake.storage.settings_file import MAX_SETTINGS_BYTES, settings_from
 from tui_lake.text import read_bytes
 

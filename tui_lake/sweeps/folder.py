@@ -13,11 +13,12 @@ from pydantic import ValidationError
 from tui_lake.errors import InputError, LakeError
 from tui_lake.storage.arrays import reading
 from tui_lake.storage.atomic import write_text, writing
+from tui_lake.storage.places import SWEEP_PLAN
 from tui_lake.sweeps.plan import Sweep
 from tui_lake.sweeps.work import CURVE_COLUMNS, Result
 from tui_lake.text import read_bytes
 
-PLAN, JOURNAL, RESULTS, CURVES = "sweep.json", "journal.jsonl", "results.csv", "curves.csv"
+JOURNAL, RESULTS, CURVES = "journal.jsonl", "results.csv", "curves.csv"
 _OUTPUTS = (JOURNAL, RESULTS, CURVES, "curves.png", "heatmap.png")
 _MAX_PLAN_BYTES = 2**28
 
@@ -32,8 +33,10 @@ class SweepFolder:
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        with reading(path / PLAN):
-            folder = cls(path, Sweep.from_json(read_bytes(path / PLAN, _MAX_PLAN_BYTES).decode()))
+        with reading(path / SWEEP_PLAN):
+            folder = cls(
+                path, Sweep.from_json(read_bytes(path / SWEEP_PLAN, _MAX_PLAN_BYTES).decode())
+            )
         folder.catch_up()
         return folder
 
@@ -42,7 +45,7 @@ class SweepFolder:
         """A new folder, or the one in which this same sweep was begun."""
         if path.exists() and not path.is_dir():
             raise InputError(f"{path} is a file; a sweep needs a folder.")
-        if (path / PLAN).exists() and not force:
+        if (path / SWEEP_PLAN).exists() and not force:
             folder = cls.open(path)
             if folder.sweep.digest != sweep.digest:
                 raise InputError(
@@ -57,7 +60,7 @@ class SweepFolder:
                         f"{path / name} exists. Choose another folder, or add --force."
                     )
                 (path / name).unlink(missing_ok=True)
-            write_text(path / PLAN, sweep.to_json())
+            write_text(path / SWEEP_PLAN, sweep.to_json())
         return folder
 
     @contextmanager

@@ -16,17 +16,29 @@ _MAX_KEYFRAMES = 256
 class Timeline:
     """The past of one run. Keyframes, taken on the way and thinned to fit, make jumps short."""
 
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    def __init__(self, run: Run, earlier: "Timeline | None" = None) -> None:
+        """Keyframes are taken over from an `earlier` timeline, if it tells the same story."""
+        self.run, self.origin = run, run.origin
         self._engine = Engine(run.config, run.world, run.q_table, run.engine.history)
         self._engine.restore(run.origin)
-        self._keyframes = [run.origin]
+        same_story = earlier and earlier.origin is run.origin
+        self._keyframes: list[Snapshot] = (
+            list(earlier._keyframes) if earlier and same_story else [run.origin]
+        )
         size = sum(array.nbytes for array in run.origin.arrays.values())
         self._room = max(2, min(_MAX_KEYFRAMES, MAX_KEYFRAME_BYTES // size))
 
     @property
     def first_step(self) -> int:
         return self.run.origin.position.steps
+
+    def rehearse(self) -> None:
+        """Run through the whole past once, for the keyframes."""
+        self._seek(step=self.run.steps)
+
+    def mark(self) -> None:
+        """Keep the present as a keyframe, which saves running up to it later."""
+        self._keep(self.run.engine.snapshot())
 
     def at(self, step: int) -> Run:
         """The run as it was after so many steps. It holds until the next call."""
@@ -79,8 +91,11 @@ class Timeline:
     def _keep(self, snapshot: Snapshot) -> None:
         if all(frame.position.steps != snapshot.position.steps for frame in self._keyframes):
             insort(self._keyframes, snapshot, key=lambda frame: frame.position.steps)
-        if len(self._keyframes) > self._room:
-            del self._keyframes[1::2]
+        if len(self._keyframes) > self._room:  # Drop the one that leaves the smallest gap.
+            steps = [frame.position.steps for frame in self._keyframes]
+            del self._keyframes[
+                min(range(1, len(steps) - 1), key=lambda at: steps[at + 1] - steps[at - 1])
+            ]
 
 
 def move_of(report: Report) -> Move:

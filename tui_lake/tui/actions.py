@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from tui_lake import render
 from tui_lake.config import Config
-from tui_lake.storage.atomic import fresh_path
+from tui_lake.storage.places import fresh_path, is_sweep
 from tui_lake.text import count
 from tui_lake.tui.screens.dialogs import Choice, Prompt, ask_for_path, confirm_replacing
 from tui_lake.tui.shell import COMPILING, Shell
@@ -106,18 +106,22 @@ class FileActions:
 
         self.shell.push_screen(OpenScreen(), lambda path: self.open_path(path) if path else None)
 
-    def open_path(self, path: Path, settings: dict[str, Any] | None = None) -> None:
+    def open_path(self, path: Path, flags: dict[str, Any] | None = None) -> None:
+        """`flags` are given for a file named on the command line."""
+
         def opened(run: "Run") -> None:
             self.shell.tell(*run.notes)
             self.shell.propose(run.config.without())
 
         def work(bench: "Workbench") -> "Run":
-            return bench.open(path, settings or {})
+            return bench.open(path, flags or {})
 
-        if (path / "sweep.json").exists():
+        if is_sweep(path):
             self._open_sweep(path)
         else:
-            self.shell.do(work, opened, busy="opening")
+            self.shell.do(
+                work, opened, failed=None if flags is None else self.shell.give_up, busy="opening"
+            )
 
     def export(self) -> None:
         def plan(out: Path) -> None:

@@ -18,7 +18,7 @@ from tui_lake.storage.keeping import Shelf
 from tui_lake.tui.commands import PANES, Keys, name_of
 from tui_lake.tui.main_screen import MainScreen
 from tui_lake.tui.preferences import Preferences, remember_theme
-from tui_lake.tui.screens.dialogs import Choice
+from tui_lake.tui.screens.dialogs import Offer
 from tui_lake.tui.shell import Shell
 
 
@@ -60,7 +60,7 @@ class LakeApp(Shell, inherit_bindings=False):
         if not self._load and (shelf := Shelf.claim_abandoned()):
             question = "tui-lake did not quit in the usual way last time. Carry on from there?"
             answers = {"y": "carry on", "d": "discard that work"}
-            self.push_screen(Choice(question, answers, "not now"), partial(self._carry_on, shelf))
+            self.push_screen(Offer(question, answers, "not now"), partial(self._carry_on, shelf))
 
     def _carry_on(self, shelf: Shelf, answer: str | None) -> None:
         def failed(message: str) -> None:

@@ -14,6 +14,7 @@ from textual.widget import Widget
 
 Draw = Callable[[int, int], Sequence[Text]]
 
+_BYTES_A_SEGMENT = 42
 _MEASURER = Console()
 _LABEL = re.compile(r" +|\S+  +")
 
@@ -33,10 +34,11 @@ class Canvas(Widget):
     def on_resize(self) -> None:
         self.redraw()
 
-    def redraw(self) -> None:
+    def redraw(self) -> int:
+        """Returns about how many bytes that sends to the terminal."""
         width, height = self.size
         if not width or not height:
-            return
+            return 0
         before = self._strips
         self._strips = [
             Strip(Segment.apply_style(line.render(_MEASURER), _own_style(line)))
@@ -46,8 +48,12 @@ class Canvas(Widget):
         ]
         blank = Strip.blank(width)
         pairs = enumerate(zip_longest(before, self._strips, fillvalue=blank))
-        if changed := [_difference(old, new, y) for y, (old, new) in pairs if old != new]:
-            self.refresh(*changed)
+        changed = {y: _through_last_change(old, new) for y, (old, new) in pairs if old != new}
+        if changed:
+            self.refresh(*(Region(0, y, part.cell_length, 1) for y, part in changed.items()))
+        return sum(
+            _BYTES_A_SEGMENT * len(part) + len(part.text.encode()) for part in changed.values()
+        )
 
     def render_line(self, y: int) -> Strip:
         strip = self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
@@ -59,19 +65,12 @@ def _own_style(line: Text) -> Style:
     return _MEASURER.get_style(line.style or "none")
 
 
-def _difference(old: Strip, new: Strip, y: int) -> Region:
-    """The stretch of a line between the segments that its two ends have kept."""
-
-    def shared(first: Iterable[Segment], second: Iterable[Segment]) -> int:
-        cells = 0
-        for one, other in zip(first, second, strict=False):
-            if one != other:
-                break
-            cells += one.cell_length
-        return cells
-
-    left, right = shared(old, new), shared(reversed(list(old)), reversed(list(new)))
-    return Region(left, y, max(new.cell_length - left - right, 1), 1)
+def _through_last_change(old: Strip, new: Strip) -> Strip:
+    """Textual sends a line from its left end, however little of that has changed."""
+    before, after = list(old), list(new)
+    while before and after and before[-1] == after[-1]:
+        del before[-1], after[-1]
+    return Strip(after)
 
 
 def wrapped(lines: Iterable[Text], width: int) -> list[Text]:

@@ -36,7 +36,9 @@ def launch(config: Config, load: Path | None) -> int:
             signal.signal(getattr(signal, name), lambda *_: cut_off.set())
     Thread(target=_wait_for_hang_up, args=(cut_off,), daemon=True).start()
     Thread(target=_keep_and_exit, args=(app, cut_off), daemon=True).start()
-    app.run()
+    app.run(mouse=False)  # Reports of its every move would clog a slow link.
+    if app.refusal:
+        raise InputError(app.refusal)
     return INTERRUPTED if cut_off.is_set() else app.return_code or 0
 
 

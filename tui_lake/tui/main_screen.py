@@ -77,8 +77,6 @@ class MainScreen(Screen[None], InShell, inherit_bindings=False):
         self.refresh_all()
 
     def on_descendant_focus(self) -> None:
-        """A click moves the focus too."""
-        self.pane = next((pane for pane in self.panes if pane is self.focused), self.pane)
         self.refresh_all()
 
     def _arrange(self) -> None:

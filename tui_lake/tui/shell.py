@@ -1,5 +1,6 @@
 """What every screen and pane can count on: the view, the form, the look, and the worker."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, cast
@@ -31,12 +32,16 @@ class _Ascii(LineFilter):
 
 class Shell(App[None]):
     def __init__(self, draft: Config, keys: Keys) -> None:
-        super().__init__()
+        # With ANSI colours, NO_COLOR gets the terminal's own two instead of shades of grey.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.keys = keys
-        self.draft = self.resolved = self._last_good = draft
+        self.draft = self.resolved = draft
         """The form's settings as given, and as worked out for their world."""
         self.complaint = ""
         """Why the latest change to the form was refused."""
+        self.refusal = ""
+        """Why the app could not start."""
+        self._last_good: tuple[Config, Config] | None = None
         self.view: View | None = None
         self.worker = Worker(self.post_message)
         self.children_to_end = ExitStack()
@@ -77,25 +82,28 @@ class Shell(App[None]):
             self._busy.append(job)
             self.redraw()
 
-    def propose(self, draft: Config, then: Callable[[], object] | None = None) -> None:
+    def propose(self, draft: Config) -> None:
         """Change the form. If its world turns out not to work, the change is taken back."""
 
         def accept(resolved: Config) -> None:
-            self._last_good = draft
+            self._last_good = (draft, resolved)
             if self.draft is draft:
                 self.resolved = resolved
-            if then:
-                then()
 
         def refuse(message: str) -> None:
+            if self._last_good is None:  # It came from the command line.
+                return self.give_up(message)
             if self.draft is draft:
-                self.draft = Config() if self._last_good is draft else self._last_good
-                self.propose(self.draft)
+                self.draft, self.resolved = self._last_good
             self.complaint = message
-            self.tell(message, error=True)
+            return self.tell(message, error=True)
 
         self.draft, self.resolved, self.complaint = draft, draft, ""
         self.do(lambda bench: bench.propose(draft), accept, failed=refuse, busy=COMPILING)
+
+    def give_up(self, message: str) -> None:
+        self.refusal = self.refusal or message
+        self.exit()
 
     def tell(self, *messages: str, error: bool = False) -> None:
         for message in messages:
@@ -107,9 +115,10 @@ class Shell(App[None]):
             )
 
     def redraw(self) -> None:
-        for screen in self.screen_stack[-1:]:
-            for canvas in screen.query(Canvas):
-                canvas.redraw()
+        for screen in reversed(self.screen_stack):
+            self.worker.account(sum(canvas.redraw() for canvas in screen.query(Canvas)))
+            if screen.styles.background.a == 1:  # Nothing shows through it.
+                break
 
     def on_finished(self, message: Finished) -> None:
         job = message.job

@@ -1,7 +1,6 @@
 """A place in one run's time: stepping through its updates, rewinding it, and steering it."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 from tui_lake.errors import InputError
 from tui_lake.render.lessons import WorkedStep
@@ -14,46 +13,43 @@ _SCRUB_STEPS = 50
 
 
 class Study:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, earlier: "Study | None" = None) -> None:
         self.run = run
+        self.timeline: Timeline = Timeline(run, earlier.timeline if earlier else None)
         self.worked: WorkedStep | None = None
         """The step that led to the moment shown, while the user is stepping."""
         self._past: Run | None = None
-
-    @cached_property
-    def _timeline(self) -> Timeline:
-        return Timeline(self.run)
 
     @property
     def moment(self) -> Run:
         return self._past or self.run
 
     def go_to(self, step: int) -> None:
-        self._past = self._timeline.at(step) if step < self.run.steps else None
+        self._past = self.timeline.at(step) if step < self.run.steps else None
         self.worked = None
 
     def scrub(self, by: int) -> None:
-        first = self._timeline.first_step
+        first = self.timeline.first_step
         stride = max(1, -(-(self.run.steps - first) // _SCRUB_STEPS))
         self.go_to(self.moment.steps + by * stride)
 
     def go_to_episode(self, number: int) -> None:
         """To the start of an episode, counted from 0."""
-        self.go_to(self._timeline.start_of_episode(max(number, 0)))
+        self.go_to(self.timeline.start_of_episode(max(number, 0)))
 
     def episode(self) -> tuple[int, Episode]:
         """The training episode at the moment shown, or the last whole one."""
         step, number = self.moment.steps, min(self.moment.episodes, self.run.episodes - 1)
         if number < self.run.origin.position.episodes:
             raise InputError("No training episode has ended yet.")
-        episode = self._timeline.episode(number)
+        episode = self.timeline.episode(number)
         self.go_to(step)
         return number, episode
 
     def step(self, by: int = 1) -> None:
         """Move by some steps, training where they are new, and work through the last one."""
         goal = self.moment.steps + by
-        if goal <= self._timeline.first_step:
+        if goal <= self.timeline.first_step:
             self.go_to(goal)
             return
         if goal > self.run.steps:
@@ -61,8 +57,8 @@ class Study:
                 raise InputError("This run is finished. Step back, or train on.")
             self.run.advance(goal - self.run.steps)
             goal = self.run.steps
-        before = self._timeline.at(goal - 1).q_table.copy()
-        report = self._timeline.step_after(goal - 1)
+        before = self.timeline.at(goal - 1).q_table.copy()
+        report = self.timeline.step_after(goal - 1)
         self.go_to(goal)
         self.worked = WorkedStep.between(before, report, self.moment)
 

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import NamedTuple, Self
 
 from tui_lake.config import Config
-from tui_lake.storage.atomic import SAVED_TABLES
+from tui_lake.storage.places import SAVED_TABLES
 from tui_lake.sweeps.folder import SweepFolder
 from tui_lake.sweeps.plan import DEFAULT_SEEDS, Sweep, parse_vary
 from tui_lake.sweeps.ranking import Ranking, rank

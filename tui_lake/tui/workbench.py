@@ -9,9 +9,9 @@ from tui_lake.config import Config
 from tui_lake.errors import InputError
 from tui_lake.render import layers
 from tui_lake.render.portrait import Portrait
-from tui_lake.storage.atomic import fresh_path
 from tui_lake.storage.keeping import Checkpointer, Shelf
 from tui_lake.storage.opening import load
+from tui_lake.storage.places import fresh_path
 from tui_lake.training import starting
 from tui_lake.training.pacing import DEFAULT_SPEED, SPEEDS, Pacer
 from tui_lake.training.run import Run
@@ -21,11 +21,13 @@ from tui_lake.tui.view import Status, View
 from tui_lake.worlds.episodes import Episode, play_one
 
 MAX_PINNED = 6
+_REHEARSAL_SECONDS = 1
 
 
 class Workbench:
     def __init__(self) -> None:
         self.draft = Config()
+        self._proposed = self._edited = self._to_rehearse = False
         self.status: Status = "ready"
         self.layer = "value"
         self.pinned: dict[Run, Portrait] = {}
@@ -59,12 +61,13 @@ class Workbench:
         fresh = starting.new_run(draft)
         if self.status == "ready":  # With nothing trained yet, the panes follow the form.
             self.adopt(fresh, "ready")
-        self.draft = draft
+        self._edited |= self._proposed and draft != self.draft
+        self.draft, self._proposed = draft, True
         return fresh.config
 
     def adopt(self, run: Run, status: Status) -> Config:
         run.prepare()
-        self._study, self.status, self._episode = Study(run), status, (None, "")
+        self._study, self.status, self._episode = Study(run, self._study), status, (None, "")
         self._saved_at = {each: at for each, at in self._saved_at.items() if each in self.pinned}
         if status == "training":
             self._pace()
@@ -85,6 +88,7 @@ class Workbench:
         run = load(path, **settings)
         self.adopt(run, "opened")
         self._saved_at[run] = run.steps
+        self._to_rehearse = run.seconds < _REHEARSAL_SECONDS
         return run
 
     def save(self, path: Path) -> None:
@@ -111,6 +115,7 @@ class Workbench:
         self.status = "paused"  # Where it stays if the environment fails.
         behind = self._pacer.advance() if self._pacer else False
         self.status = "training"
+        self.study.timeline.mark()
         if self.run.finished:
             self.halt("finished")
         return behind
@@ -199,8 +204,7 @@ class Workbench:
 
     def take_pupil(self, run: Run) -> None:
         """Make the run that a player has taught the present one."""
-        self._portrait = None
-        if run is not self.run:
+        if run.origin is not self.study.timeline.origin:
             self.adopt(run, "finished" if run.finished else "paused")
 
     def replay_training_episode(self) -> None:
@@ -230,7 +234,7 @@ class Workbench:
 
     def keep(self) -> None:
         """Put the run, the pinned runs and the form where the next launch will find them."""
-        if self.status == "ready" and not self.draft.given and not self.pinned:
+        if self.status == "ready" and not self._edited and not self.pinned:
             return
         run = None if self._study is None or self.status == "ready" else self.run
         state = (self.draft, run, run and run.steps, tuple(self.pinned))
@@ -245,7 +249,11 @@ class Workbench:
             self.status = "paused"
         self.keep()
 
-    def keep_if_due(self) -> None:
+    def catch_up(self) -> None:
+        """What can wait until the screen has been served."""
+        if self._to_rehearse:  # So that the first key of a rewind is as quick as the rest.
+            self._to_rehearse = False
+            self.study.timeline.rehearse()
         if self.status in ("training", "paused"):
             self._checkpointer.save_if_due()
         elif self._unsaved():
@@ -266,7 +274,7 @@ class Workbench:
 
     def discard(self) -> None:
         """The user has quit on purpose."""
-        self.status, self.draft, self.pinned = "ready", Config(), {}
+        self.status, self._edited, self.pinned = "ready", False, {}
         self._shelf.clear()
 
     def close(self) -> None:

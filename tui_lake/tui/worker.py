@@ -14,8 +14,8 @@ from tui_lake.tui.view import View
 if TYPE_CHECKING:
     from tui_lake.tui.workbench import Workbench
 
-FRAME_SECONDS = 1 / 3
-"""Between views while training. More often would swamp a slow link."""
+_FRAME_SECONDS = 0.2
+_BYTES_A_SECOND = 15_000
 _PACE_SECONDS = 0.03
 
 
@@ -45,6 +45,7 @@ class Worker:
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._jobs_done = 0
         self.jobs_sent = 0
+        self._link_free_at = 0.0
         # A daemon, so that quitting never waits for a compilation.
         self._thread = Thread(target=self._serve, name="workbench", daemon=True)
 
@@ -58,6 +59,12 @@ class Worker:
         self.jobs_sent += 1
         self._jobs.put(job)
 
+    def account(self, n_bytes: int) -> None:
+        """Note what the screen has sent. While training, views wait until a slow link has it."""
+        self._link_free_at = min(
+            max(self._link_free_at, monotonic()) + n_bytes / _BYTES_A_SECOND, monotonic() + 3
+        )
+
     def _serve(self) -> None:
         from tui_lake.tui.workbench import Workbench  # Here is where Numba gets imported.
 
@@ -69,16 +76,18 @@ class Worker:
                     return bench.close()
             except Empty:
                 behind = self._attempt(bench, Workbench.train_a_little)
-                if bench.is_training and monotonic() - last_view < FRAME_SECONDS:
+                if bench.is_training and monotonic() < max(
+                    last_view + _FRAME_SECONDS, self._link_free_at
+                ):
                     continue
             else:
                 self._attempt(bench, job.work, job)
                 self._jobs_done += 1
-                if not self._jobs.empty() and monotonic() - last_view < FRAME_SECONDS:
+                if not self._jobs.empty() and monotonic() - last_view < _FRAME_SECONDS:
                     continue  # A held key: show where it leads, not every place on the way.
             self._post(Viewed(self._attempt(bench, Workbench.view), self._jobs_done))
             last_view = monotonic()
-            self._attempt(bench, Workbench.keep_if_due)
+            self._attempt(bench, Workbench.catch_up)
 
     def _attempt(
         self, bench: "Workbench", work: Callable[["Workbench"], Any], job: Job | None = None

@@ -42,6 +42,17 @@ class Choice(Dialog):
             self.dismiss(event.key)
 
 
+class Offer(Choice):
+    """A choice that does not stand in the way: any other key declines it, and then acts."""
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "enter" and self.is_current:
+            self.dismiss(next(iter(self._answers)))
+        elif event.key not in (*self._answers, "escape") and self.is_current:
+            self.dismiss(None)
+            self.app.post_message(events.Key(event.key, event.character))
+
+
 class Prompt(Dialog):
     def __init__(self, question: str, value: str, complaint: str = "") -> None:
         super().__init__()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from tui_lake.storage.atomic import SAVED_TABLES
+from tui_lake.storage.places import SAVED_TABLES, is_sweep
 from tui_lake.text import printable
 from tui_lake.tui.screens.dialogs import ask_for_path
 from tui_lake.tui.screens.sheet import Sheet, scrolled
@@ -56,7 +56,7 @@ class OpenScreen(Sheet[Path]):
             self._choose(entries[self._chosen].path)
 
     def _choose(self, path: Path) -> None:
-        if os.path.isdir(path) and not os.path.exists(path / "sweep.json"):  # noqa: PTH110, PTH112
+        if os.path.isdir(path) and not is_sweep(path):  # noqa: PTH112
             self._enter(path)
         else:
             self.dismiss(path)

@@ -1,0 +1,34 @@
+"""python -m tests.benchmarks [NAME]...   Each prints a table for docs/speed.md."""
+
+import os
+import sys
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.benchmarks import app, learning, speed
+
+BENCHMARKS = {
+    "training": speed.training,
+    "learners": speed.learners,
+    "stepped": speed.stepped,
+    "planning": speed.planning,
+    "sweeps": speed.sweeps,
+    "pipeline": speed.pipeline,
+    "memory": speed.memory,
+    "commands": speed.commands,
+    "app": app.responsiveness,
+    "features": app.features,
+    "defaults": learning.defaults,
+    "untuned": learning.untuned,
+}
+
+os.environ["PYTHONPATH"] = str(Path(__file__).parents[2])
+for name in sys.argv[1:] or BENCHMARKS:
+    with TemporaryDirectory() as folder, chdir(folder):
+        os.environ |= {"XDG_STATE_HOME": f"{folder}/state", "XDG_CONFIG_HOME": f"{folder}/config"}
+        print(f"\n## {name}\n")
+        for index, row in enumerate(BENCHMARKS[name]()):
+            print(f"| {' | '.join(map(str, row))} |", flush=True)
+            if index == 0:
+                print("|---" * len(row) + "|")

@@ -1,0 +1,61 @@
+"""How well the defaults do on random lakes. The defaults were tuned on other lakes than these."""
+
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import numpy as np
+
+from tui_lake import Config, train
+from tui_lake.analysis.scores import optimum
+from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.worlds.world import build_world
+
+ANY_ICE = (1 / 3, 1 / 3, 1 / 3, 0.15, 0.5, 0.8, 0.95, 1)
+HEADER = "Runs", "At 98% or more", "At 90% or more", "Worst", "Median", "Longest run"
+
+
+def fresh_lakes(count, sizes, rates, least_value=0.01):
+    generator, found = np.random.default_rng([2027, *sizes]), []
+    while len(found) < count:
+        config = Config(
+            map=f"random:{generator.choice(sizes)}",
+            hole_density=generator.choice([0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3]).item(),
+            map_seed=int(generator.integers(10**6, 10**9)),
+            success_rate=generator.choice(rates).item(),
+            seed=len(found),
+        )
+        if optimum(build_world(config), config.gamma).value >= least_value:
+            found.append(config.given)
+    return found
+
+
+def share_of_optimum(settings):
+    run = train(Config(**settings))
+    return run.score.value / run.score.best_value, run.seconds
+
+
+def summary(runs):
+    with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
+        shares, seconds = np.transpose(list(pool.map(share_of_optimum, runs)))
+    counts = (len(runs), (shares >= 0.98).sum(), (shares >= 0.9).sum())
+    return *counts, f"{shares.min():.1%}", f"{np.median(shares):.1%}", f"{seconds.max():.1f} s"
+
+
+def defaults():
+    yield "Lakes", *HEADER
+    for sizes, count in (
+        ((4, 5, 6, 7, 8), 100),
+        ((10, 12, 14, 16), 60),
+        ((20, 24), 40),
+        ((32,), 60),
+    ):
+        name = " to ".join(dict.fromkeys(f"{size}x{size}" for size in (sizes[0], sizes[-1])))
+        yield name, *summary(fresh_lakes(count, sizes, ANY_ICE))
+    yield "64x64", *summary(fresh_lakes(20, (64,), ANY_ICE))
+
+
+def untuned():
+    yield "Learner", *HEADER
+    lakes = fresh_lakes(40, (4, 5, 6, 8), (1 / 3,))
+    for name in ALGORITHMS:
+        yield name, *summary([lake | {"algorithm": name} for lake in lakes])
