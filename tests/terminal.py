@@ -39,6 +39,8 @@ class Terminal:
             data = self.process.read_nonblocking(65536, seconds)
         except pexpect.TIMEOUT:
             return b""
+        except pexpect.EOF:
+            raise AssertionError(f"it exited:\n{self.text}") from None
         self.raw += data
         self.stream.feed(data)
         return data

@@ -77,7 +77,7 @@ def test_text_keeps_its_contrast_on_every_shade():
 
 @given(st.floats(-1e8, 1e8))
 def test_a_short_number_fits_and_is_near(value):
-    text = short(value)
+    text = short(np.float64(value))
     assert len(text) <= 4
     if 0.1 < abs(value) < 999:
         assert float(text) == pytest.approx(value, rel=0.06)

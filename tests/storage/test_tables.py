@@ -56,6 +56,7 @@ FORMS = {
     "gaps.csv": lines(",", order=LIVE),
     "spreadsheet.csv": "\ufeffTitle;;;\r\n\r\n" + lines(";", label="").replace(".", ",") + "\n;;;",
     "reordered.csv": lines(",", "state,Up,Down,Left,Right\n", table=TABLE[:, [3, 1, 0, 2]]),
+    "state-last.csv": "\n".join(f"{','.join(map(str, row))},{s}" for s, row in enumerate(TABLE)),
     "long.csv": "\n".join(f"{state},{action},{value}" for (state, action), value in CELLS.items()),
 }
 
@@ -98,6 +99,7 @@ REFUSED = {
     "shape.npy": (saved(np.save, np.ones((17, 4))), "17x4.*fits no"),
     "nan.npy": (saved(np.save, np.where(TABLE[2, 3] == TABLE, np.nan, 0)), "state 2, action 3"),
     "word.csv": (FORMS["bare.csv"].replace(str(TABLE[1, 1]), "oops"), "'oops' on line 2"),
+    "null.json": ("[[1, 2], [3, null]]", "row 1, action 1"),
     "empty.csv": ("", "empty"),
 }
 

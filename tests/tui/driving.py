@@ -59,5 +59,5 @@ async def running(config=QUICK, size=(120, 36), **options):
     async with app.run_test(size=size) as app.pilot:
         await app.until(lambda: app.view is not None)
         yield app
-    app.worker._thread.join()
+    app.worker.wait(60)
     assert not [message for message in app.told if "Unexpected" in message]

@@ -148,10 +148,13 @@ def _wrong_aim(config: Config, world: World, best: float) -> Iterator[Diagnosis]
                 Remedy("pay for the goal alone", resets=_REWARDS),
             )
             return
-    others = {gamma: optimum(world, gamma).success for gamma in (0.99, 0.995, 0.999)}
-    highest = max(others.values())
-    gamma = next(gamma for gamma, success in others.items() if success >= 0.98 * highest)
-    if aimed < _SETTING_COSTS * highest:
+    others = {}
+    for gamma in (0.99, 0.995, 0.999):  # The lowest that will do, as it is the easiest to learn.
+        others[gamma] = optimum(world, gamma).success
+        if others[gamma] >= _SETTING_COSTS * best and aimed < _SETTING_COSTS * others[gamma]:
+            break
+    gamma = max(others, key=others.__getitem__)
+    if aimed < _SETTING_COSTS * others[gamma]:
         habit = "a quicker, riskier route" if gamma > config.gamma else "too slow a route"
         yield Diagnosis(
             "discount",
@@ -201,8 +204,7 @@ def _about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
         return
 
     # Weigh each state by how much of an optimal episode is spent there.
-    weight = follow(model, best.policy, world.max_steps).time_in
-    weight = weight / weight.sum()
+    weight = best.time_in / best.time_in.sum()
     tries = np.where(best.policy > 0, run.visits, 0).max(axis=1)
     neglected = float(weight[tries < _SELDOM].sum())
     if neglected > 0.05 and run.last_epsilon <= 0.1 and _uses_epsilon(config):
@@ -225,9 +227,10 @@ def _loop(run: Evidence) -> Diagnosis | None:
     model = run.world.exact_model
     trapped = np.ones(run.world.n_states, np.bool_)
     trapped[leading_to(model, model.terminated, run.policy > 0)] = False
+    if not trapped.any() or not run.world.has_goal:
+        return None
     course = follow(model, run.policy, run.world.max_steps)
-    stuck = float(course.still_in[trapped].sum())
-    if stuck < 0.05 or not run.world.has_goal:
+    if (stuck := float(course.still_in[trapped].sum())) < 0.05:
         return None
     by_ties = run.config.ties == "first"
     return Diagnosis(

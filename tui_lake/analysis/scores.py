@@ -46,6 +46,7 @@ class Optimum(NamedTuple):
     value: float
     success: float
     mean_return: float
+    time_in: Floats
 
 
 @lru_cache(maxsize=8)
@@ -64,7 +65,7 @@ def optimum(world: World, gamma: float) -> Optimum:
     policy = greedy_policy(q_table, "random")
     value = start_value(model, policy, gamma, world.max_steps)
     course = follow(model, policy, world.max_steps)
-    return Optimum(q_table, policy, value, course.success, course.mean_return)
+    return Optimum(q_table, policy, value, course.success, course.mean_return, course.time_in)
 
 
 def best_value(world: World, gamma: float) -> float:

@@ -30,7 +30,7 @@ def command(
     from tui_lake.sweeps.pools import local_pool
 
     folder = out or fresh_path("pipeline", "")
-    suffixes = (".png", ".jpg", *[".svg"] * svg)
+    suffixes = (".png", ".jpg", ".svg") if svg else (".png", ".jpg")
     runs = {ice: folder / f"{ice}.npz" for ice in _ICES}
     figures = {
         ice: {name: [folder / f"{ice}-{name}{suffix}" for suffix in suffixes] for name in _FIGURES}

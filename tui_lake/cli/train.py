@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,7 +32,7 @@ def command(
     settings: Settings, out: Path | None, resume: Path | None, as_json: bool, force: bool
 ) -> int:
     """Train without the app. Ctrl+c saves what there is."""
-    from tui_lake.cli.output import Printer, note, print_json, title
+    from tui_lake.cli.output import note, title
 
     same_file = bool(out and resume and out.resolve() == resume.resolve())
     check_run_path(out, force or same_file)
@@ -41,7 +40,6 @@ def command(
         from tui_lake.storage.places import fresh_path
         from tui_lake.storage.run_file import is_run_path
         from tui_lake.training.starting import new_run
-        from tui_lake.training.summary import training_figures
 
         run = _resume(resume, settings) if resume else new_run(settings.config())
         if resume and is_run_path(resume):
@@ -50,18 +48,28 @@ def command(
         note(*run.notes)
         _train(run, out, interrupted)
 
-        with suppress(*[OSError] * interrupted()):  # After a hang-up there is nowhere to print.
-            if as_json:
-                print_json(run, out, **training_figures(run), finished=run.finished)
-            else:
-                printer = Printer()
-                amount = f"{count(run.episodes, 'episode')} ({count(run.steps, 'step')})"
-                verb = "Trained" if run.finished else "Interrupted after"
-                printer.print(title(run), f"{verb} {amount} in {duration(run.seconds)}.")
-                printer.score(run)
-                again = f" Carry on with: tui-lake train --resume {out}" * (not run.finished)
-                printer.print(f"Saved {out}{'.' * bool(again)}{again}")
+        try:
+            _report(run, out, as_json)
+        except OSError:
+            if not interrupted():  # After a hang-up there is nowhere to print.
+                raise
     return 0 if run.finished else 130
+
+
+def _report(run: "Run", out: Path, as_json: bool) -> None:
+    from tui_lake.cli.output import Printer, print_json, title
+    from tui_lake.training.summary import training_figures
+
+    if as_json:
+        print_json(run, out, **training_figures(run), finished=run.finished)
+        return
+    printer, verb = Printer(), "Trained" if run.finished else "Interrupted after"
+    amount = f"{count(run.episodes, 'episode')} ({count(run.steps, 'step')})"
+    printer.print(title(run), f"{verb} {amount} in {duration(run.seconds)}.")
+    printer.score(run)
+    printer.print(f"Saved {out}")
+    if not run.finished:
+        printer.print(f"Carry on with: tui-lake train --resume {out}")
 
 
 def _resume(file: Path, settings: Settings) -> "Run":

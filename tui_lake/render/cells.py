@@ -113,4 +113,6 @@ def short(value: float, room: int = 4) -> str:
         if len(text) <= room and float(text) != 0:
             return f"{value:.0f}" if value == round(value) else text
     text = f"{value:.0e}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
-    return text if len(text) <= room else f"{'-' * (value < 0)}{'~0' if size < 1 else 'big'}"
+    if len(text) <= room:
+        return text
+    return "~0" if size < 1 else "big" if value > 0 else "-big"

@@ -48,7 +48,7 @@ def settings_difference(first: Portrait, second: Portrait, look: Look, width: in
         )
         for label, texts in rows.items()
     ]
-    return lines + [Text("The settings are the same.")] * (len(lines) == 2)
+    return lines if len(lines) > 2 else [*lines, Text("The settings are the same.")]
 
 
 def policy_difference(

@@ -56,9 +56,8 @@ def explain_step(
     how = "explored" if report.explored else "exploited"
     if by_user:
         how = "your move"
-    ending = f": {Episode(world, move.state, [move]).ending()}" * (
-        move.terminated or move.truncated
-    )
+    so_far = Episode(world, move.state, [move])
+    ending = f": {so_far.ending()}" if so_far.ended else ""
     number_of_episode = run.episodes + (not ending)
 
     def row(label: str, *parts: str | tuple[str, str]) -> Text:
@@ -72,7 +71,7 @@ def explain_step(
         row(
             "reward",
             number(move.reward),
-            f", shaped to {number(report.step.reward)}" * bool(shaping),
+            f", shaped to {number(report.step.reward)}" if shaping else "",
         ),
         Text(),
     ]
@@ -142,7 +141,7 @@ def explain_arrow(run: Portrait, state: int, look: Look) -> list[Text]:
     best = optimum(world, run.config.gamma).q_table[state] if world.model else None
     risks = _risks(run, state)
     learned = "learned" if run.config.learner.learns_values else "prefers"
-    columns = [learned, *["optimal", "risk"] * (best is not None), "visits"]
+    columns = [learned, "visits"] if best is None else [learned, "optimal", "risk", "visits"]
     lines.append(Text(f"{'':11}" + "".join(f"{name:>8}" for name in columns), muted))
     for index, action in enumerate(world.actions):
         cells = [short(run.table[state, index], 6)]
@@ -150,7 +149,9 @@ def explain_arrow(run: Portrait, state: int, look: Look) -> list[Text]:
             cells += [short(best[index] - run.potential[state], 6), f"{risks[index]:.0%}"]
         cells.append(short(run.visits[state, index]))
         chosen = run.policy[state, index] > 0 and run.known[state]
-        row = f"{action.label + '*' * int(chosen):11}" + "".join(f"{cell:>8}" for cell in cells)
+        row = f"{action.label + ('*' if chosen else ''):11}" + "".join(
+            f"{cell:>8}" for cell in cells
+        )
         lines.append(Text(row, look.style("good") if chosen else ""))
         if best is not None:
             lines.append(Text(f"  {_outcomes(run, state, index)}", muted))
@@ -183,9 +184,8 @@ def _outcomes(run: Portrait, state: int, action: int) -> str:
             label = "CLIFF"
         chances[label] = chances.get(label, 0) + model.probability[state, action, at]
     listed = sorted(chances.items(), key=lambda item: -item[1])
-    return "  ".join(f"{chance:.0%} {label}" for label, chance in listed[:4]) + "  …" * (
-        len(listed) > 4
-    )
+    shown = "  ".join(f"{chance:.0%} {label}" for label, chance in listed[:4])
+    return f"{shown}  …" if len(listed) > 4 else shown
 
 
 def _verdict(run: Portrait, state: int, best: Floats, risks: Floats) -> str:

@@ -34,8 +34,13 @@ def score_line(run: Portrait, look: Look, width: int) -> Text:
 
 
 def chart_names(run: Portrait) -> list[str]:
-    names = ["residual"] * bool(len(run.residuals) and not run.steps) + ["score", "reward"]
-    return names + ["error"] * (run.optimal_table is not None)
+    has = {
+        "residual": len(run.residuals) and not run.steps,
+        "score": True,
+        "reward": True,
+        "error": run.optimal_table is not None,
+    }
+    return [name for name in has if has[name]]
 
 
 def x_axis(run: Portrait) -> tuple[str, int]:
@@ -96,8 +101,8 @@ def learning_chart(
 def score_range(
     lines: Sequence[charts.Line], ceiling: float | None, is_success: bool
 ) -> tuple[float, float] | None:
-    scores = [y for line in lines for _, y in line.points] + [ceiling] * (ceiling is not None)
-    top = max((score for score in scores if score is not None), default=0)
+    scores = [y for line in lines for _, y in line.points]
+    top = max(scores if ceiling is None else [*scores, ceiling], default=0)
     if is_success:
         return 0, 1 if top > 0.5 or not top else 1.25 * top
     # An untrained walker can lose thousands, which would flatten all the rest.
@@ -132,7 +137,7 @@ def log_lines(run: Portrait, look: Look, count: int, width: int) -> list[Text]:
 def _log_line(run: Portrait, point: Checkpoint, width: int) -> str:
     recent = slice(max(0, point.episodes - 100), point.episodes)
     parts = [
-        f"{'episode ' * (width > 70)}{point.episodes:>9,}",
+        f"{'episode ' if width > 70 else ''}{point.episodes:>9,}",
         f"{run.world.headline} {headline_format(run.world)(run.headline(point)):>6}",
         f"reward {short(float(run.history.reward[recent].mean(dtype=np.float64))):>4}",
     ]

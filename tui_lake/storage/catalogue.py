@@ -54,5 +54,5 @@ def _facts(about: About) -> list[str]:
         for name in about.given
         if name in SETTINGS and name not in ("env", "map", "slippery", "algorithm", "episodes")
     ]
-    length = [count(about.position.episodes, "episode")] * bool(about.position.episodes)
+    length = [count(about.position.episodes, "episode")] if about.position.episodes else []
     return [about.world.removeprefix("FrozenLake "), about.method, *length, *chosen]

@@ -52,6 +52,12 @@ def _numbers(content: Any) -> Floats:
         array = np.asarray(content)
     except ValueError:
         raise InputError("the rows of its table are not all the same length.") from None
+    if array.dtype.kind in "OU" and array.ndim == 2:
+        for (row, action), cell in np.ndenumerate(np.asarray(content, object)):
+            if not isinstance(cell, Real):
+                raise InputError(
+                    f"{str(cell)[:40]!r} in row {row}, action {action} is not a number."
+                )
     if array.dtype.kind not in "biuf" or array.size == 0:
         raise InputError("it holds no table of numbers.")
     return array.astype(np.float64)

@@ -49,7 +49,7 @@ def place(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
     if run.ice_is_assumed and not config.given.keys() & {"slippery", "success_rate", "preset"}:
         assumed.append("ice")
     if assumed:
-        shape = ", from its shape" * ("world" in assumed)
+        shape = ", from its shape" if "world" in assumed else ""
         notes.insert(
             0, f"The file does not name its {' or '.join(assumed)}: assumed {world.title}{shape}."
         )

@@ -90,13 +90,18 @@ def _read_body(body: list[_Line], header: list[str]) -> ForeignTable:
         for at in range(width)
         if any(cells := [line.cells[at] if at < len(line.cells) else "" for line in body])
     }
-    states = _state_column(columns[min(columns)])
+    # The state column comes first, unless another one plainly counts the rows.
+    counting = [
+        at for at in columns if sorted(_state_column(columns[at]) or []) == list(range(len(body)))
+    ]
+    label_at = min(counting or columns)
+    states = _state_column(columns[label_at])
     if states is not None and len(set(states)) < len(states):
         if table := _as_cells(states, list(columns.values()), body):
             return table
         states = None
     if states is not None:
-        del columns[min(columns)]
+        del columns[label_at]
     # A column of words, such as the best action's name, is not part of the table.
     columns = {at: cells for at, cells in columns.items() if any(map(_NUMBER.fullmatch, cells))}
     if not columns:

@@ -15,6 +15,7 @@ MAX_AUTO_STEPS = 200_000_000
 MAX_AUTO_EPISODES = 5_000_000
 MAX_CHECKPOINTS = 100_000
 _MIN_STEPS = 3_200_000
+_CURVE_WORK = 200_000_000
 _LIVE_STEPS = 300_000
 _ALPHA_HALF_LIFE = 5000
 _EPSILON_HALF_LIFE = 100
@@ -55,7 +56,9 @@ def resolve(config: Config, world: World, *, from_table: bool = False) -> Config
 
 def curve_points(world: World) -> int:
     """Fewer where each one is costly."""
-    return 50 if world.model is not None and world.n_states <= 4096 else 20
+    if world.model is None:
+        return 20
+    return min(max(_CURVE_WORK // (world.n_states * world.max_steps), 5), 50)
 
 
 def _step_budget(config: Config, world: World) -> int:

@@ -91,7 +91,7 @@ def continued(run: Run, resets: Collection[str] = (), /, **changes: Any) -> Run:
 
     history = run.history.with_room(max(run.episodes, len(_room_for(config).reward)))
     shift = run.engine.potential - shaping_potential(world, config)
-    values = run.q_table + shift[:, None] * config.learner.learns_values
+    values = run.q_table + shift[:, None] if config.learner.learns_values else run.q_table
     engine = Engine(config, world, values, history)
     _carry_over(run.engine, engine, changed - BUDGET)
 

@@ -37,6 +37,8 @@ def launch(config: Config, load: Path | None) -> int:
     Thread(target=_wait_for_hang_up, args=(cut_off,), daemon=True).start()
     Thread(target=_keep_and_exit, args=(app, cut_off), daemon=True).start()
     app.run(mouse=False)  # Reports of its every move would clog a slow link.
+    if app.return_code:  # It crashed.
+        app.worker.wait(_KEEP_SECONDS)
     if app.refusal:
         raise InputError(app.refusal)
     return INTERRUPTED if cut_off.is_set() else app.return_code or 0

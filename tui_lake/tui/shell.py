@@ -47,7 +47,7 @@ class Shell(App[None]):
         self.children_to_end = ExitStack()
         self._busy: list[Job] = []
         self._jobs_shown = 0
-        self._own_filters = [_Ascii()] * wants_ascii()
+        self._own_filters = [_Ascii()] if wants_ascii() else []
         self._depth = "none" if self.no_color else depth_of(self.console)
 
     @property

@@ -278,7 +278,11 @@ class Workbench:
         self._shelf.clear()
 
     def close(self) -> None:
-        self._shelf.release()
+        """Unless the user has quit on purpose, the work is kept for the next launch."""
+        try:
+            self.keep_and_stop()
+        finally:
+            self._shelf.release()
 
     def _pace(self) -> None:
         self._pacer = Pacer(self.run, SPEEDS[self._speed])

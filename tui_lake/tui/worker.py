@@ -55,6 +55,9 @@ class Worker:
     def stop(self) -> None:
         self._jobs.put(None)
 
+    def wait(self, seconds: float) -> None:
+        self._thread.join(seconds)
+
     def submit(self, job: Job) -> None:
         self.jobs_sent += 1
         self._jobs.put(job)
@@ -73,7 +76,8 @@ class Worker:
             try:
                 timeout = None if not bench.is_training else 0 if behind else _PACE_SECONDS
                 if (job := self._jobs.get(timeout=timeout)) is None:
-                    return bench.close()
+                    self._attempt(bench, Workbench.close)
+                    return
             except Empty:
                 behind = self._attempt(bench, Workbench.train_a_little)
                 if bench.is_training and monotonic() < max(

@@ -26,7 +26,7 @@ def write_sweep_figures(folder: SweepFolder, ranking: Ranking) -> list[Path]:
 
 def _bands(ranking: Ranking) -> Figure:
     figure, standings = Figure((11, 4.8), DPI, layout="constrained"), ranking.standings[:_CURVES]
-    best = f", best {_CURVES} of {len(ranking.standings)}" * (len(ranking.standings) > _CURVES)
+    best = f", best {_CURVES} of {len(ranking.standings)}" if ranking.standings[_CURVES:] else ""
     figure.suptitle(f"Mean of {standings[0].runs:,} seeds, with 95% bands{best}", weight="bold")
     panels = {
         ranking.headline: f"{ranking.headline.removeprefix('mean_')} of the greedy policy",

@@ -46,7 +46,7 @@ def heatmap(run: Portrait) -> Figure:
 
     for panel, first in enumerate(range(0, n_states, rows)):
         states = range(first, min(first + rows, n_states))
-        gap = (0.1 if annotated else 0.45) * (panels > 1)
+        gap = 0 if panels == 1 else 0.1 if annotated else 0.45
         axes = frame.inset_axes((panel / (panels - gap), 0, (1 - gap) / (panels - gap), 1))
         _paint(axes, colours.to_rgba(run.table[states]), first)
         axes.set_ylim(first + rows - 0.5, first - 0.5)
@@ -94,7 +94,7 @@ def policy(run: Portrait) -> Figure:
         picture[tiles == tile] = colour
     _paint(axes, picture, 0)
     axes.set(aspect="equal", anchor="W", xticks=[], yticks=[], ylim=(grid.height - 0.5, -0.5))
-    unvisited = ", grey: never visited" * bool((run.world.playable[states] & ~live).any())
+    unvisited = ", grey: never visited" if (run.world.playable[states] & ~live).any() else ""
     key = {"lake": "black: hole, orange: goal", "cliff": "black: cliff, orange: goal"}
     axes.set_xlabel(key.get(run.config.family, "P: pick up, D: drop off") + unvisited, size=9)
 

@@ -196,7 +196,7 @@ class ConfigPane(Pane):
 def _formula(config: Config, name: str) -> str:
     """What a schedule comes to."""
     start, floor, span, per = (getattr(config, name + end) for end in ("", "_min", "_span", "_per"))
-    symbol, above = {"alpha": "α", "epsilon": "ε"}[name], f", at least {floor:g}" * bool(floor)
+    symbol, above = "α" if name == "alpha" else "ε", f", at least {floor:g}" if floor else ""
     match getattr(config, f"{name}_schedule"):
         case "exponential":
             decay = getattr(config, f"{name}_decay")

@@ -148,7 +148,7 @@ class TablePane(Pane):
         if self._world and self._world.recipe.family == "taxi" and self.lesson != "step":
             keys = (self.key("table.next_passenger"), self.key("table.next_destination"))
             hints[:0] = zip(keys, ("passenger", "destination"), strict=True)
-        return [(self.key("screen.back"), "close")] * bool(self.lesson) + hints
+        return [(self.key("screen.back"), "close"), *hints] if self.lesson else hints
 
     def _study(self, how: Callable[["Study"], object]) -> None:
         self.lesson = "step"

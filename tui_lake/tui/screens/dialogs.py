@@ -86,7 +86,7 @@ def ask_for_path(
         if text is None:
             return
         path = Path(os.path.expanduser(text if text.lower().endswith(suffix) else text + suffix))  # noqa: PTH111
-        confirm_replacing(shell, [path] * replacing, lambda: then(path))
+        confirm_replacing(shell, [path] if replacing else [], lambda: then(path))
 
     shell.push_screen(Prompt(question, suggestion), answered)
 
@@ -95,7 +95,7 @@ def confirm_replacing(shell: Shell, paths: list[Path], then: Callable[[], None])
     existing = [path for path in paths if os.path.lexists(path)]
     if not existing:
         return then()
-    others = f" and {count(len(existing) - 1, 'other file')}" * (len(existing) > 1)
+    others = f" and {count(len(existing) - 1, 'other file')}" if len(existing) > 1 else ""
     question = Choice(f"Replace {existing[0]}{others}?", {"y": "replace"})
     shell.push_screen(question, lambda answer: then() if answer else None)
     return None

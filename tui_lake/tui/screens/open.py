@@ -34,7 +34,7 @@ class OpenScreen(Sheet[Path]):
         first = self._chosen // room * room
         for at, entry in enumerate(self._entries[first : first + room], first):
             name = Text(f"{'▸' if at == self._chosen else ' '} {_one_line(entry.path.name)}")
-            name.append("/" * entry.is_folder)
+            name.append("/" if entry.is_folder else "")
             name.truncate(width - 9, overflow="ellipsis", pad=True)
             name.append(f"{entry.score:>9}", "bold").stylize(
                 "reverse" if at == self._chosen else ""
