@@ -80,7 +80,7 @@ def explain_step(
         return [*lines, Text(f"{run.method} learns nothing until the episode ends.")]
 
     if learner.next_value:
-        meaning = "nothing: the episode is over" if move.terminated else learner.next_value
+        meaning = "0, as the episode is over" if move.terminated else learner.next_value
         sums = f"{number(report.step.reward)} + {run.config.gamma:g} × {_term(update.next_value)}"
         lines += [
             row("target", f"{sums} = ", (number(update.target), "bold")),

@@ -14,6 +14,7 @@ _NUMBER = re.compile(r"[+-]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|nan|inf(inity)?)"
 _STATE_LABEL = re.compile(r"[^\W\d]*[ _]?(\d{1,9})(?:[.,]0+)?:?")
 _SEPARATORS = (";", "\t", "|", ",", " ")
 _MAX_LINES = 8 * MAX_STATES
+_MAX_LINE_LENGTH = 25_000
 
 
 class _Line(NamedTuple):
@@ -30,11 +31,11 @@ class _Line(NamedTuple):
 
 
 def parse_table(text: str) -> ForeignTable:
+    if max(text.count("\n"), text.count("\r")) > _MAX_LINES:
+        raise InputError(f"it has over {_MAX_LINES:,} lines; the limit is {MAX_STATES:,} states.")
     raw = text.replace("−", "-").replace("\xa0", " ").splitlines()
-    if len(raw) > _MAX_LINES:
-        raise InputError(
-            f"it has more than {_MAX_LINES:,} lines; the limit is {MAX_STATES:,} states."
-        )
+    if max(map(len, raw), default=0) > _MAX_LINE_LENGTH:
+        raise InputError(f"it has a line of over {_MAX_LINE_LENGTH:,} characters.")
     lines = _split(raw, _separator(raw))
     data_at = [at for at, line in enumerate(lines) if line.is_data]
     if not data_at:

@@ -1,0 +1,112 @@
+"""python -m docs.generate   Remakes the reference tables, screenshots and figures."""
+
+import asyncio
+import os
+import re
+import shlex
+import shutil
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.tui.driving import running
+from tui_lake import Config, cli
+from tui_lake.config import SETTINGS
+from tui_lake.config.setting import as_text
+from tui_lake.tui.commands import PANES, Keys
+
+DOCS = Path(__file__).parent.resolve()
+MARK = "<!-- What follows is written by `python -m docs.generate`. -->\n"
+
+CLASSIC, PRIMER = Config(preset="classic", seed=1), Config(preset="primer")
+# Name: settings, size, whether to train first, keys.
+SCREENSHOTS = {
+    "app": (CLASSIC, (120, 36), True, "4 ] ] ] ] ] ] ] ]"),
+    "first-reward": (PRIMER, (80, 24), False, "3 $"),
+    "trained": (CLASSIC, (80, 24), True, "4 ] ] ]"),
+    "why": (CLASSIC, (80, 24), True, "3 j y"),
+    "rewind": (CLASSIC, (80, 24), True, "2 0 l"),
+    "diagnosis": (CLASSIC.updated(map="random:12"), (80, 24), True, ""),
+}
+FIGURES = {
+    "cliff/curves.png": "cliff.png",
+    "vi-large.png": "value-iteration.png",
+    "pi-large.png": "policy-iteration.png",
+    "q-large.png": "q-learning.png",
+}
+
+
+def settings_table():
+    lines = []
+    for group in dict.fromkeys(setting.group for setting in SETTINGS.values()):
+        lines += [f"\n## {group}\n", "| Flag | Default | Values | Meaning |", "|---|---|---|---|"]
+        for each in SETTINGS.values():
+            if each.group == group:
+                flag = (
+                    f"`{each.flag}`, `--no-{each.name}`" if each.kind is bool else f"`{each.flag}`"
+                )
+                default = (
+                    f"{each.default:.4g}" if type(each.default) is float else as_text(each.default)
+                )
+                values = ", ".join(each.choices) or each.limits
+                lines.append(f"| {flag} | {default} | {values} | {each.help} |")
+    return "\n".join(lines) + "\n"
+
+
+def keys_table():
+    keys, lines = Keys({}), []
+    for pane in (None, *PANES):
+        title = f"In {PANES[pane]}" if pane else "Anywhere"
+        lines += [f"\n## {title}\n", "| Keys | Action | Name |", "|---|---|---|"]
+        for command in keys.of(pane):
+            shown = " ".join(f"`{key}`" for key in keys.shown(command.id, every=True).split())
+            lines.append(f"| {shown} | {command.help} | `{command.id}` |")
+    return "\n".join(lines) + "\n"
+
+
+TABLES = {"settings.md": settings_table, "keys.md": keys_table}
+
+
+def current(name):
+    return (DOCS / name).read_text().partition(MARK)[0] + MARK + TABLES[name]()
+
+
+def commands_in(page):
+    """The `tui-lake` commands in a page's `sh` blocks. Writes the TOML files that they name."""
+    for name, content in re.findall(r"```toml\n# (\S+)\n(.*?)```", page.read_text(), re.DOTALL):
+        Path(name).write_text(content)
+    blocks = "\n".join(re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL))
+    lines = [shlex.split(line, comments=True) for line in blocks.replace("\\\n", "").splitlines()]
+    return [line[1:] for line in lines if line[:1] == ["tui-lake"]]
+
+
+async def screenshot(config, size, trained, keys):
+    async with running(config, size) as app:
+        if trained:
+            await app.train()
+        await app.type(keys)
+        picture = app.export_screenshot(simplify=True)
+        app.do(lambda bench: bench.discard())
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
+    return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)  # No fonts from the web.
+
+
+def main():
+    for name in TABLES:
+        (DOCS / name).write_text(current(name))
+    with TemporaryDirectory() as folder, chdir(folder):
+        os.environ |= {
+            "XDG_STATE_HOME": folder,
+            "XDG_CONFIG_HOME": folder,
+            "COLORTERM": "truecolor",
+        }
+        for name, how in SCREENSHOTS.items():
+            (DOCS / "images" / f"{name}.svg").write_text(asyncio.run(screenshot(*how)))
+        for command in commands_in(DOCS / "comparing.md"):
+            cli.run(command)
+        for made, name in FIGURES.items():
+            shutil.copy(made, DOCS / "images" / name)
+
+
+if __name__ == "__main__":
+    main()
