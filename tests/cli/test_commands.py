@@ -47,6 +47,8 @@ def test_resuming_gives_what_one_long_run_gives(lake):
     whole = train(Config(preset="classic", episodes=1500))
     assert np.array_equal(np.load("a.npz")["q_table"], whole.q_table)
     assert "is the total" in lake("train --resume a.npz --episodes 10").err
+    assert "would train nothing" in lake("train --resume a.npz --algorithm sarsa").err
+    assert load("a.npz").config.algorithm == "q-learning"
 
 
 def test_a_table_that_names_no_ice_is_scored_on_both(lake):
@@ -56,6 +58,7 @@ def test_a_table_that_names_no_ice_is_scored_on_both(lake):
     assert outcome.json["other_ice"]["success"] == 1
     assert outcome.json["diagnoses"][0]["code"] == "other-ice"
     assert "assumed" in outcome.err
+    assert lake("eval firm.npz --slippery --json").json["diagnoses"][0]["code"] == "other-ice"
 
 
 def test_a_world_without_a_table_is_labelled_as_sampled(lake):
@@ -71,6 +74,8 @@ def test_a_world_without_a_table_is_labelled_as_sampled(lake):
     [
         ("train --alpha 2", "alpha must be"),
         ("train --nope", "--nope"),
+        ("train --env-arg map_name=8x8", "A lake takes no env_args"),
+        ("train --env Taxi-v4 --env-arg is_rainy=true --no-slippery", "contradict"),
         ("train --map nowhere.txt", "nowhere.txt"),
         ("train --out taken.npz", "--force"),
         ("train --out table.csv", "export"),

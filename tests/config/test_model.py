@@ -52,7 +52,6 @@ def test_a_setting_with_no_effect_is_pointed_out():
         ({"alhpa": 0.1}, "Did you mean alpha"),
         ({"epsilon": 0.1, "epsilon_min": 0.2}, "is above epsilon"),
         ({"slippery": False, "success_rate": 0.5}, "slippery is off"),
-        ({"env_args": {"map_name": "8x8"}}, "A lake takes no env_args"),
     ],
 )
 def test_a_bad_value_is_refused_with_its_cause(bad, cause):
@@ -74,7 +73,8 @@ def test_values_are_understood_as_people_type_them():
 def test_later_settings_win_over_those_they_contradict():
     assert not Config(success_rate=0.8).updated(slippery=False).slippery
     assert Config(epsilon_min=0.2).updated(epsilon=0.1).epsilon == 0.1
-    assert Config(map="8x8", alpha=0.3).updated(env="Taxi-v4").given.keys() == {"env", "alpha"}
+    taxi = Config(env="Taxi-v4", env_args={"is_rainy": True}, max_steps=20)
+    assert taxi.updated(env="CliffWalking-v1").given.keys() == {"env", "max_steps"}
 
 
 values = st.one_of(

@@ -57,6 +57,8 @@ FORMS = {
     "spreadsheet.csv": "\ufeffTitle;;;\r\n\r\n" + lines(";", label="").replace(".", ",") + "\n;;;",
     "reordered.csv": lines(",", "state,Up,Down,Left,Right\n", table=TABLE[:, [3, 1, 0, 2]]),
     "state-last.csv": "\n".join(f"{','.join(map(str, row))},{s}" for s, row in enumerate(TABLE)),
+    "initials.csv": lines(",", "state,U,D,L,R\n", table=TABLE[:, [3, 1, 0, 2]]),
+    "repr.txt": repr(TABLE),
     "long.csv": "\n".join(f"{state},{action},{value}" for (state, action), value in CELLS.items()),
 }
 
@@ -149,6 +151,12 @@ def test_the_course_dict_carries_its_world_and_the_courses_score():
     again = load("q-learning.pkl")
     assert (again.score.success, again.world.max_steps, again.config.ties) == (1, 99, "first")
     assert again.notes == []
+
+
+def test_the_course_dict_keeps_unusual_ice_and_rewards():
+    run = solve(Config(success_rate=0.8, hole_reward=-1, ties="first"))
+    export_for_course(run, Path("q-learning.pkl"))
+    assert load("q-learning.pkl").score == run.score
 
 
 def test_an_imported_table_is_not_wiped_by_training_on():

@@ -54,6 +54,7 @@ def test_a_clear_leader_is_ranked_first_from_a_toml_file(lake):
         ("sweep --vary alpha", "NAME=A,B,C"),
         ("sweep --vary map=4x4,nowhere.txt", "nowhere.txt"),
         ("sweep --vary alpha=0.1 --alpha 0.2", "both set and varied"),
+        ("sweep --no-slippery --vary success_rate=0.5,0.9", "slippery is off"),
         ("sweep --seed 3", "seeds 0 to N-1"),
         ("sweep --env CartPole-v1", "continuous"),
     ],

@@ -99,6 +99,9 @@ def test_changed_settings_take_effect_and_leave_the_original_alone(classic):
     assert branch.history.epsilon[20_000] == pytest.approx(0.9)
     assert not branch.world.title.endswith("· slippery")
     assert np.array_equal(classic.q_table, before)
+    lower = continued(classic, epsilon_min=0.001, episodes=20_100)
+    lower.advance()
+    assert lower.history.epsilon[-1] == pytest.approx(0.01 * 0.9995**99)
     with pytest.raises(InputError, match="has 64"):
         continued(classic, map="8x8")
 

@@ -1,5 +1,6 @@
 """Q-learning for a Gymnasium loop of your own, on the same kernels as tui-lake's loop."""
 
+from math import isfinite
 from operator import index
 
 import numpy as np
@@ -20,17 +21,19 @@ class QLearningAgent:
     """An epsilon-greedy Q-learner. Its defaults are the `classic` preset's.
 
     It takes `alpha`, `gamma`, `epsilon`, `epsilon_min`, `epsilon_decay`, `initial_value`,
-    `ties` and `seed`, as `Config` does. `q_table` is yours to read, edit or replace.
+    `ties` and `seed`, as `Config` does. `q_table`, `alpha` and `epsilon` can be changed later.
     """
+
+    __slots__ = ("_agent", "_config")  # So that setting anything else is an error, not ignored.
 
     def __init__(self, n_states: int, n_actions: int, **settings: float | str) -> None:
         if min(n_states, n_actions) < 1:
             raise InputError("An agent needs at least one state and one action.")
         if unknown := settings.keys() - _SETTINGS:
             raise InputError(f"QLearningAgent takes {', '.join(_SETTINGS)}; not {min(unknown)}.")
-        self.config = Config(preset="classic", **settings)
-        start = np.full((n_states, n_actions), self.config.initial_value or 0.0)
-        self._agent = new_agent(self.config, start)
+        self._config = Config(preset="classic", **settings)
+        start = np.full((n_states, n_actions), self._config.initial_value or 0.0)
+        self._agent = new_agent(self._config, start)
 
     @property
     def q_table(self) -> Floats:
@@ -50,6 +53,18 @@ class QLearningAgent:
     def epsilon(self, value: float) -> None:
         self._agent.epsilon[0] = Config(epsilon=value).epsilon
 
+    @property
+    def alpha(self) -> float:
+        return float(self._agent.alpha[0])
+
+    @alpha.setter
+    def alpha(self, value: float) -> None:
+        self._agent.alpha[0] = Config(alpha=value).alpha
+
+    @property
+    def gamma(self) -> float:
+        return self._config.gamma
+
     def act(self, state: int, explore: bool = True) -> int:
         return _act(self._agent, self._checked(state, 0), bool(explore))
 
@@ -59,6 +74,8 @@ class QLearningAgent:
         """Learn from one step, and return its TD error. Pass `terminated`, never `truncated`."""
         state, next_state = self._checked(state, 0), self._checked(next_state, 0)
         action = self._checked(action, 1)
+        if not isfinite(reward):
+            raise InputError(f"The reward is {reward}.")
         return _update(self._agent, state, action, float(reward), next_state, bool(terminated))
 
     def decay_epsilon(self) -> None:

@@ -5,7 +5,7 @@ make optimal, which no amount of training closes. The second is between that pol
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,9 @@ from tui_lake.text import count, number, percent
 from tui_lake.worlds.lake_maps import with_path
 from tui_lake.worlds.model import Counts, Floats
 from tui_lake.worlds.world import World, build_world, shaping_potential
+
+PATIENT_GAMMA = 0.999
+"""Above this, taking longer costs a learner too little to notice."""
 
 _HOPELESS = 1e-3
 _LONGER = 5
@@ -45,17 +48,29 @@ class Remedy:
     def apply(self, config: Config) -> Config:
         return config.without(*self.resets).updated(**self.changes)
 
+    def trimmed(self, config: Config) -> "Remedy":
+        """Without the parts that would change nothing."""
+        resets = tuple(name for name in self.resets if name in config.given)
+        rest = config.without(*resets).updated(preset=self.changes.get("preset", config.preset))
+        changes = {
+            name: value
+            for name, value in self.changes.items()
+            if getattr(config if name == "preset" else rest, name) != value
+        }
+        return Remedy(self.label, changes, resets)
+
     def as_flags(self) -> str:
-        """The change as it would be typed, in brackets; empty if it is not just flags."""
-        if self.resets or "map" in self.changes:
-            return ""
+        """The change as it would be typed; empty for a new map."""
         flags = [
             f"--{'' if value else 'no-'}{name}"
             if isinstance(value, bool)
             else f"{SETTINGS[name].flag} {value}"
             for name, value in self.changes.items()
+            if name != "map"
         ]
-        return f" ({' '.join(flags)})"
+        if self.resets:
+            flags.append(f"without {', '.join(SETTINGS[name].flag for name in self.resets)}")
+        return " ".join(flags)
 
 
 @dataclass(frozen=True)
@@ -75,16 +90,17 @@ class Evidence:
     episodes: int
     goals: int
     last_epsilon: float
-    imported: bool
+    untried: bool
+    """Whether the table has yet to be trained under these settings."""
 
 
 def diagnose(run: Evidence) -> list[Diagnosis]:
+    """The most fundamental cause first."""
     found = list(_about_the_task(run.config, run.world)) if run.world.has_goal else []
-    if found and found[0].code == "unwinnable":
-        return found
-    if run.imported and (other_ice := _other_ice(run)):
-        return [other_ice, *found]
-    return [*_about_the_learning(run), *found]
+    if not found or found[0].code != "unwinnable":
+        found += _about_the_learning(run)
+    found.sort(key=lambda each: (each.code != "other-ice", each.code == "discount"))
+    return [replace(each, remedy=each.remedy.trimmed(run.config)) for each in found]
 
 
 def _about_the_task(config: Config, world: World) -> Iterator[Diagnosis]:
@@ -166,7 +182,7 @@ def _wrong_aim(config: Config, world: World, best: float) -> Iterator[Diagnosis]
 
 
 def _other_ice(run: Evidence) -> Diagnosis | None:
-    if run.config.family != "lake":
+    if not run.world.has_goal:
         return None
     here = follow(run.world.exact_model, run.policy, run.world.max_steps).success
     there = on_other_ice(run.config, run.policy)
@@ -188,8 +204,13 @@ def _about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
     value = start_value(model, run.policy, config.gamma, world.max_steps)
     if is_near_optimal(value, best.value):
         return
-    shortfall = f"The policy is worth {number(value)} of a possible {number(best.value)}."
+    shortfall = (
+        f"The policy is worth {number(value)}, against {number(best.value)} for the optimal one."
+    )
 
+    if run.untried and (other_ice := _other_ice(run)):
+        yield other_ice
+        return
     never_seen = world.has_goal and run.episodes > 0 and run.goals == 0 and best.success > 0
     if never_seen:
         yield Diagnosis(
@@ -202,6 +223,16 @@ def _about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
         yield loop
     if never_seen or not run.episodes:
         return
+    if config.gamma > PATIENT_GAMMA and config.family == "lake":
+        yield Diagnosis(
+            "discount",
+            f"Gamma {config.gamma:g} puts almost no price on time, so to a learner dawdling looks "
+            f"as good as arriving. {shortfall}",
+            Remedy("set gamma to 0.99", {"gamma": 0.99}),
+        )
+        return
+    if _uses_epsilon(config) and not config.learner.off_policy:
+        shortfall += f" {config.learner.title} allows for its own random moves, so it may prefer a safer route."
 
     # Weigh each state by how much of an optimal episode is spent there.
     weight = best.time_in / best.time_in.sum()
@@ -272,7 +303,7 @@ def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Reme
         return Remedy(label, {"preset": "default", **keep_ice}, resets + _LENGTH)
     if not run.episodes or "episodes" in config.given:
         return Remedy("train for the default length", resets=_LENGTH)
-    if config.gamma == 1:
+    if config.gamma > PATIENT_GAMMA:
         return Remedy("set gamma to 0.99", {"gamma": 0.99})
     if config.algorithm != "q-learning" and "steps" not in config.given:
         return Remedy("use Q-learning", {"algorithm": "q-learning"})

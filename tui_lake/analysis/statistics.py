@@ -9,7 +9,7 @@ from scipy import stats
 from tui_lake.worlds.model import Floats
 
 _RESAMPLES = 2000
-_MIN_SEEDS_TO_COMPARE = 5
+MIN_SEEDS_TO_COMPARE = 5
 
 
 class Estimate(NamedTuple):
@@ -30,7 +30,7 @@ def interquartile_mean(scores: Floats) -> Estimate:
 def is_clearly_ahead(leader: Floats, other: Floats) -> bool:
     """Compare seed by seed. NaN stands for a run that is missing."""
     differences = (leader - other)[~np.isnan(leader - other)]
-    return len(differences) >= _MIN_SEEDS_TO_COMPARE and mean(differences).low > 1e-9
+    return len(differences) >= MIN_SEEDS_TO_COMPARE and mean(differences).low > 1e-9
 
 
 def _bootstrap(scores: Floats, statistic: Callable[..., Any]) -> Estimate:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tui_lake.render.portrait import Portrait
     from tui_lake.training.run import Run
 
-_SCORING_SETTINGS = ("preset", "gamma", "ties", "seed", "algorithm")
+_SCORING_SETTINGS = ("preset", "gamma", "ties", "seed")
 
 
 class Printer:
@@ -47,8 +47,8 @@ class Printer:
         self.print(
             "", *render.scores.score_table(run.score, run.world, run.config.gamma, self.look), ""
         )
-        for diagnosis in render.scores.describe_diagnoses(run.diagnoses, self.look):
-            self.print(diagnosis, "")
+        for diagnosis in run.diagnoses:
+            self.print(render.scores.describe_diagnosis(diagnosis, self.look), "")
 
     def table(self, run: "Portrait") -> None:
         """The policy on its grid, and then the states x actions table."""

@@ -13,6 +13,7 @@ from tui_lake.cli.options import (
     json_option,
     with_settings,
 )
+from tui_lake.config.model import MAX_EPISODES
 from tui_lake.errors import InputError, LakeError
 from tui_lake.text import count, duration
 
@@ -47,6 +48,8 @@ def command(
         out = out or fresh_path(title(run), ".npz")
         note(*run.notes)
         _train(run, out, interrupted)
+        if run.episodes >= MAX_EPISODES:
+            note(f"A run ends at {MAX_EPISODES:,} episodes.")
 
         try:
             _report(run, out, as_json)
@@ -83,6 +86,12 @@ def _resume(file: Path, settings: Settings) -> "Run":
                 f"{file} already has {getattr(run, unit):,} {unit}. --{unit} is the total, so "
                 "give a larger number."
             )
+    if run.finished and run.origin.position.steps == run.steps:
+        # Saving would label the run with settings that it never trained under.
+        raise InputError(
+            f"{file} is finished, so the new settings would train nothing. Add a larger "
+            "--episodes or --steps."
+        )
     if run.finished:
         run.notes.append("This run is finished. To train on, give a larger --episodes or --steps.")
     return run

@@ -7,7 +7,6 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from tui_lake.config.environments import FAMILIES, present_id
 from tui_lake.config.setting import Setting
 from tui_lake.errors import InputError
 
@@ -48,11 +47,6 @@ def check_together(given: Mapping[str, Any], settings: Mapping[str, Setting]) ->
             raise InputError(f"{name}_min ({floor:g}) is above {name} ({start:g}).")
     if given.get("slippery") is False and given.get("success_rate", 1) != 1:
         raise InputError("success_rate is for slippery ice, and slippery is off.")
-    if (
-        given.get("env_args")
-        and FAMILIES.get(present_id(given.get("env", settings["env"].default))) == "lake"
-    ):
-        raise InputError("A lake takes no env_args: use map, slippery, success_rate and rewards.")
 
 
 def _expected(setting: Setting, value: Any) -> str:

@@ -244,7 +244,7 @@ class Config(BaseModel):
             if later.get(name, 1) < kept.get(floor, 0) or kept.get(name, 1) < later.get(floor, 0):
                 kept.pop(floor if name in later else name)
         if "env" in later and present_id(later["env"]) != self.env_id:
-            kept = {name: value for name, value in kept.items() if SETTINGS[name].group != "World"}
+            kept.pop("env_args", None)
         if later.get("slippery") is False:
             kept.pop("success_rate", None)
         return type(self)(**(kept | later))

@@ -1,6 +1,6 @@
 """A run's score and diagnoses in words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -47,12 +47,9 @@ def describe_sample(sample: "Sample") -> Text:
     return Text(f"Sampled over {episodes}, with 95% intervals: {', '.join(parts)}.")
 
 
-def describe_diagnoses(diagnoses: Sequence["Diagnosis"], look: Look) -> list[Text]:
-    return [
-        Text.assemble(
-            (f"{each.code}: ", look.style("bad")),
-            each.message,
-            (f" To mend it, {each.remedy.label}{each.remedy.as_flags()}.", look.style("muted")),
-        )
-        for each in diagnoses
-    ]
+def describe_diagnosis(diagnosis: "Diagnosis", look: Look) -> Text:
+    flags = diagnosis.remedy.as_flags()
+    advice = f" To mend it, {diagnosis.remedy.label}{f' ({flags})' if flags else ''}."
+    return Text.assemble(
+        (f"{diagnosis.code}: ", look.style("bad")), diagnosis.message, (advice, look.style("muted"))
+    )

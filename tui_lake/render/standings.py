@@ -2,13 +2,13 @@
 
 from rich.text import Text
 
-from tui_lake.analysis.statistics import Estimate
+from tui_lake.analysis.statistics import MIN_SEEDS_TO_COMPARE, Estimate
 from tui_lake.render import charts
 from tui_lake.render.cells import short
 from tui_lake.render.look import Look, series_colour
 from tui_lake.render.progress import score_range
 from tui_lake.sweeps.ranking import Ranking, Standing
-from tui_lake.text import printable
+from tui_lake.text import count, printable
 
 
 def table(ranking: Ranking, look: Look, width: int | None = None) -> list[Text]:
@@ -43,10 +43,11 @@ def verdict(ranking: Ranking) -> str:
         return ""
     if ranking.leaders == 1:
         return "The leader is ahead of the runner-up by more than chance would explain."
-    return (
-        f"The top {ranking.leaders} cannot be told apart with "
-        f"{ranking.standings[0].runs:,} seeds: the 95% interval of the difference includes zero."
-    )
+    runs = ranking.standings[0].runs
+    reason = "the 95% interval of the difference includes zero"
+    if runs < MIN_SEEDS_TO_COMPARE:
+        reason = f"that takes at least {MIN_SEEDS_TO_COMPARE}"
+    return f"The top {ranking.leaders} cannot be told apart with {count(runs, 'seed')}: {reason}."
 
 
 def band_chart(ranking: Ranking, chosen: int, size: tuple[int, int], look: Look) -> list[Text]:

@@ -14,6 +14,7 @@ import numpy as np
 from tui_lake.analysis.evaluation import greedy_policy
 from tui_lake.config import SETTINGS
 from tui_lake.storage.atomic import writing
+from tui_lake.storage.foreign_table import LAKE_RULES
 from tui_lake.training.run import Run
 from tui_lake.worlds.episodes import play_one
 
@@ -41,6 +42,8 @@ def _as_json(run: Run) -> bytes:
         for name, value in run.config.in_use().items()
         if SETTINGS[name].group == "World" or name in ("algorithm", "gamma", "ties")
     }
+    if "env_args" in settings and "slippery" not in run.config.given:
+        settings.pop("slippery", None)  # The arguments may have the last word on it.
     actions = [action.name for action in run.world.actions]
     content = {"settings": settings, "actions": actions, "q_table": run.q_table.tolist()}
     return json.dumps(content).encode()
@@ -89,6 +92,7 @@ def export_for_course(run: Run, path: Path) -> dict[str, Any]:
     if config.family != "other":
         model["slippery"] = config.slippery
     if config.family == "lake":
+        model |= {name: config.given[name] for name in LAKE_RULES if name in config.given}
         built_in = config.map in ("4x4", "8x8")
         model |= {"map_name": config.map} if built_in else {"desc": list(world.recipe.rows)}
     with writing(path) as file:

@@ -16,7 +16,8 @@ from tui_lake.worlds.model import Floats
 State = tuple[int, ...]
 """An observation: one number, or several as in Blackjack."""
 
-_TABLE_KEYS = ("q_table", "qtable", "q", "q_values")
+LAKE_RULES = ("success_rate", "goal_reward", "hole_reward", "step_reward")
+TABLE_KEYS = ("q_table", "qtable", "q", "q_values")
 _INDEX = re.compile(r"-?\d{1,9}(?:\.0+)?|True|False")
 
 
@@ -38,7 +39,7 @@ def table_from(content: Any) -> ForeignTable:
             raise InputError(f"it holds an array of shape {rows.shape}, not states x actions.")
         return ForeignTable(rows.reshape(-1, rows.shape[-1]))
     for key, inner in content.items():
-        if isinstance(key, str) and key.lower() in _TABLE_KEYS:
+        if isinstance(key, str) and key.lower() in TABLE_KEYS:
             table = table_from(inner)
             table.settings = _settings(content)
             return table
@@ -136,7 +137,7 @@ def _settings(content: Mapping[Any, Any]) -> dict[str, Any]:
         settings = dict(content["settings"])
     else:
         names = {"env_id": "env", "map_name": "map", "desc": "map", "is_slippery": "slippery"}
-        names |= {name: name for name in ("slippery", "max_steps", "gamma")}
+        names |= {name: name for name in ("slippery", "max_steps", "gamma", *LAKE_RULES)}
         settings = {
             ours: content[key] for key, ours in names.items() if content.get(key) is not None
         }

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 from tui_lake.config.environments import MAX_TABLE_CELLS
 from tui_lake.errors import InputError
 from tui_lake.storage.arrays import read_array, read_member, reading
-from tui_lake.storage.foreign_table import ForeignTable, table_from
+from tui_lake.storage.foreign_table import TABLE_KEYS, ForeignTable, table_from
 from tui_lake.storage.pickles import unpickle
 from tui_lake.storage.placing import place
 from tui_lake.storage.run_file import is_run_file, read_run
@@ -57,7 +57,8 @@ def _read_table(content: bytes, path: Path) -> ForeignTable:
 
 def _only_table(archive: ZipFile) -> ForeignTable:
     names = [name.removesuffix(".npy") for name in archive.namelist() if name.endswith(".npy")]
-    if "q_table" not in names and len(names) != 1:
-        raise InputError("it is an archive with no array called q_table.")
-    name = "q_table" if "q_table" in names else names[0]
+    tables = names if len(names) == 1 else [name for name in names if name.lower() in TABLE_KEYS]
+    if len(tables) != 1:
+        raise InputError("it is an archive with no one array called q_table, qtable or Q.")
+    name = tables[0]
     return table_from(read_member(archive, name, MAX_TABLE_BYTES))

@@ -14,7 +14,7 @@ from tui_lake.training.starting import run_from_table
 from tui_lake.worlds.environment import state_number
 from tui_lake.worlds.lake_maps import is_named
 from tui_lake.worlds.model import Floats
-from tui_lake.worlds.world import World, build_world
+from tui_lake.worlds.world import World, build_world, shaping_potential
 
 _LARGEST_VALUE = 1e30
 _WORLDS: dict[tuple[int, int], dict[str, str]] = {
@@ -43,9 +43,17 @@ def place(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
             assumed.append("world")
     world = build_world(config)
     notes: list[str] = []
-    run = run_from_table(config, _fit(table, world, notes))
+    values = _fit(table, world, notes)
+    if "shaping" not in own.given and values.shape == world.shape:
+        values = values - shaping_potential(world, config)[:, None]
+    run = run_from_table(config, values)
+    if "initial_value" in settings:
+        notes.append("initial_value has no effect on a table that is read from a file.")
 
-    run.ice_is_assumed = config.family == "lake" and not own.given.keys() & {"slippery"}
+    run.ice_is_assumed = config.family in ("lake", "cliff") and not own.given.keys() & {
+        "slippery",
+        "success_rate",
+    }
     if run.ice_is_assumed and not config.given.keys() & {"slippery", "success_rate", "preset"}:
         assumed.append("ice")
     if assumed:
@@ -91,12 +99,21 @@ def _counts_from_one(table: ForeignTable, n_states: int | None = None) -> bool:
     return is_whole and sorted(table.states or []) == [(state + 1,) for state in range(n_rows)]
 
 
-def _fit(table: ForeignTable, world: World, notes: list[str]) -> Floats:
-    rows = table.rows
-    ours = [action.name for action in world.actions]
+def _in_our_order(table: ForeignTable, world: World, notes: list[str]) -> Floats:
+    """Columns are matched by English name, initial or arrow, and otherwise taken as they come."""
     theirs = [name.lower().removeprefix("q_").strip() for name in table.action_names]
-    if sorted(theirs) == sorted(ours) and len(theirs) == rows.shape[1]:
-        rows = rows[:, [theirs.index(name) for name in ours]]
+    if len(theirs) != table.rows.shape[1] or any(char.isdigit() for char in "".join(theirs)):
+        return table.rows
+    names = [action.name for action in world.actions]
+    for ours in (names, [name[0] for name in names], [action.arrow for action in world.actions]):
+        if sorted(theirs) == sorted(ours) and len(set(ours)) == len(ours):
+            return table.rows[:, [theirs.index(name) for name in ours]]
+    notes.append(f"The columns were taken to be {', '.join(names)}, in that order.")
+    return table.rows
+
+
+def _fit(table: ForeignTable, world: World, notes: list[str]) -> Floats:
+    rows, ours = _in_our_order(table, world, notes), world.actions
 
     if table.states is not None and rows.shape[1] == len(ours):
         if _counts_from_one(table, world.n_states):

@@ -63,7 +63,7 @@ def _separator(raw: list[str]) -> str:
 def _split(raw: list[str], separator: str) -> list[_Line]:
     lines = []
     for number, line in enumerate(raw, 1):
-        line = re.sub(r"[\[\]]", "", line).lstrip("#")
+        line = re.sub(r"^.*array\(|[\[\]]\)?", "", line).lstrip("#")
         try:
             cells = (
                 line.split() if separator == " " else next(csv.reader([line], delimiter=separator))

@@ -47,7 +47,8 @@ class Sweep:
         variants = []
         for labels in product(*options.values()):
             chosen = dict(zip(options, labels, strict=True))
-            config = base.updated(**{name: options[name][label] for name, label in chosen.items()})
+            values = {name: options[name][label] for name, label in chosen.items()}
+            config = Config(**base.given | values)
             variants.append(Variant(chosen, with_whole_map(config)))
         return cls(variants, seeds)
 

@@ -6,7 +6,9 @@ Nothing here looks at where moves lead or at the solution: learning stays model-
 from math import ceil, sqrt
 from typing import Any
 
+from tui_lake.analysis.diagnoses import PATIENT_GAMMA
 from tui_lake.config import Config
+from tui_lake.config.model import MAX_EPISODES
 from tui_lake.errors import InputError
 from tui_lake.worlds.lake_maps import is_named
 from tui_lake.worlds.world import World
@@ -18,7 +20,6 @@ _MIN_STEPS = 3_200_000
 _CURVE_WORK = 200_000_000
 _LIVE_STEPS = 300_000
 _ALPHA_HALF_LIFE = 5000
-_EPSILON_HALF_LIFE = 100
 _GENTLE_START = 0.1
 
 
@@ -29,9 +30,10 @@ def resolve(config: Config, world: World, *, from_table: bool = False) -> Config
         values["map"] = world.recipe.rows  # The file may change or go; the run keeps the lake.
 
     steps, episodes = config.steps, config.episodes
+    most_episodes = MAX_EPISODES if steps else MAX_AUTO_EPISODES
     if steps is None and episodes is None:
         steps = _step_budget(config, world)
-    values |= {"steps": steps, "episodes": episodes or MAX_AUTO_EPISODES}
+    values |= {"steps": steps, "episodes": episodes or most_episodes}
     if config.score_every is None and steps is None:
         values["score_every"] = ceil(values["episodes"] / curve_points(world))
     elif config.score_every and (episodes or 0) / config.score_every > MAX_CHECKPOINTS:
@@ -39,7 +41,10 @@ def resolve(config: Config, world: World, *, from_table: bool = False) -> Config
 
     if config.initial_value is None:
         values["initial_value"] = _largest_return(config, world)
-    for name, half_life in (("alpha", _ALPHA_HALF_LIFE), ("epsilon", _EPSILON_HALF_LIFE)):
+    for name, half_life in (
+        ("alpha", _ALPHA_HALF_LIFE),
+        ("epsilon", _epsilon_half_life(config, world)),
+    ):
         values |= _schedule(config, name, half_life, steps, values["episodes"])
     config = config.filled(**values)
     config = config.filled(**_alpha_for_rewards(config, world))
@@ -71,10 +76,19 @@ def _step_budget(config: Config, world: World) -> int:
     return min(int(float(f"{steps:.2g}")), MAX_AUTO_STEPS)
 
 
+def _epsilon_half_life(config: Config, world: World) -> int:
+    """On a small lake a random move is cheap. On a large one it can cost a long trip."""
+    if config.family != "lake" or not config.learner.off_policy:
+        return 100
+    return min(max(100_000 // world.n_states, 100), 1500)
+
+
 def _largest_return(config: Config, world: World) -> float:
     """Untried moves that look this good get tried, so exploration needs no luck."""
     if world.model is None or not config.learner.learns_values:
         return 0.0
+    if config.family == "lake" and config.gamma > PATIENT_GAMMA:
+        return 0.0  # Only the discount wears optimism away on a safe loop.
     if config.family == "lake":
         last, each = max(config.goal_reward, config.hole_reward), config.step_reward
     else:

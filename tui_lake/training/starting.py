@@ -20,6 +20,7 @@ from tui_lake.worlds.model import Floats
 from tui_lake.worlds.world import World, build_world, shaping_potential
 
 BUDGET = frozenset({"episodes", "steps", "score_every"})
+_ROOM = 10_000_000
 
 
 def train(config: Config | None = None) -> Run:
@@ -125,7 +126,9 @@ def _carry_over(old: Engine, new: Engine, changed: set[str]) -> None:
         SETTINGS[name].group == "World" for name in changed
     )
     restart = new_world or bool(changed & {"algorithm", "shaping", "seed"})
-    replaced = {"q_table"} | {name.partition("_")[0] for name in changed} & {"alpha", "epsilon"}
+    replaced = {"q_table"} | {
+        name for name in ("alpha", "epsilon") if changed & {name, f"{name}_schedule"}
+    }
     if "seed" in changed:
         replaced.add("dice")
     if restart:
@@ -140,7 +143,7 @@ def _carry_over(old: Engine, new: Engine, changed: set[str]) -> None:
 
 def _room_for(config: Config) -> Episodes:
     # Zeroed memory costs nothing until it is written to.
-    return Episodes.empty(min(config.episodes or 0, config.steps or 2**62) + 1)
+    return Episodes.empty(min(config.episodes or 0, config.steps or _ROOM, _ROOM) + 1)
 
 
 def _check_fit(values: Floats, world: World) -> None:

@@ -34,6 +34,14 @@ class Recipe:
         arguments: dict[str, Any] = {}
         if config.family != "other":
             arguments["is_rainy" if config.family == "taxi" else "is_slippery"] = config.slippery
+        if "slippery" in config.given and any(
+            config.env_args.get(name, value) != value for name, value in arguments.items()
+        ):
+            raise InputError("env_args and slippery contradict each other.")
+        if config.family == "lake" and config.env_args:
+            raise InputError(
+                "A lake takes no env_args: use map, slippery, success_rate and rewards."
+            )
         if config.family != "lake":
             return cls(config.env_id, config.family, json.dumps(arguments | config.env_args))
         arguments["success_rate"] = config.success_rate
