@@ -35,6 +35,10 @@ def printable(text: object) -> str:
     )
 
 
+def clipped(text: str, room: int) -> str:
+    return text if len(text) <= room else f"{text[: max(room - 1, 0)]}…"
+
+
 def percent(share: float) -> str:
     """A probability that shows 0% or 100% only when it is that, to within rounding error."""
     if 1e-12 < share < 0.0005:

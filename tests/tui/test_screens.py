@@ -48,6 +48,32 @@ async def test_quitting_asks_about_an_unsaved_run(classic):
     assert np.array_equal(load(saved).q_table, classic.q_table)
 
 
+async def test_a_replaced_run_can_be_brought_back(classic):
+    async with running() as app:
+        await app.train()
+        await app.type("v B")
+        assert np.array_equal(app.view.run.table, classic.q_table)
+
+
+async def test_a_drawn_lake_outlives_a_look_at_another_world_and_is_offered_on_quitting():
+    async with running() as app:
+        await app.type("m l space enter")
+        await app.choose("env")
+        await app.type("right left")
+        assert app.draft.map[0] == "SHFF"
+        await app.type("q s")
+    (saved,) = Path("saved_tables").iterdir()
+    assert saved.read_text().startswith("SHFF")
+
+
+async def test_the_remedy_for_a_stopped_run_is_to_go_on():
+    async with running(Config()) as app:
+        await app.type("- - - - - t")
+        await app.type("3 } x")
+        await app.train("f + + + + + + +")
+        assert app.view.run.steps == 3_200_000
+
+
 async def test_saving_asks_before_replacing_and_export_writes_figures():
     Path("old.npz").write_text("mine")
     async with running() as app:

@@ -37,5 +37,5 @@ LEARNER = Learner(
     next_value="the critic's value of the next state",
     new_memory=new_memory,
     estimate="the critic's V(s)",
-    side_effect="the action is preferred more if the error is positive",
+    side_effect="preferences change by α γᵗ × error × (1 if taken, less the odds)",
 )

@@ -49,5 +49,5 @@ LEARNER = Learner(
     next_value="",
     new_memory=new_memory,
     estimate="the baseline V(s)",
-    side_effect="each move of the episode is preferred more if it beat the baseline",
+    side_effect="for each move, preferences change by α γᵗ × error × (1 if taken, less the odds)",
 )

@@ -90,6 +90,7 @@ class Evidence:
     episodes: int
     goals: int
     last_epsilon: float
+    finished: bool
     untried: bool
     """Whether the table has yet to be trained under these settings."""
 
@@ -232,7 +233,7 @@ def _about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
         )
         return
     if _uses_epsilon(config) and not config.learner.off_policy:
-        shortfall += f" {config.learner.title} allows for its own random moves, so it may prefer a safer route."
+        shortfall += " This learner allows for its own random moves, so may prefer a safer route."
 
     # Weigh each state by how much of an optimal episode is spent there.
     weight = best.time_in / best.time_in.sum()
@@ -298,6 +299,8 @@ def _settle(run: Evidence) -> Remedy:
 def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Remedy:
     """The smallest of: the default schedules, the default length, Q-learning, more steps."""
     config = run.config
+    if not run.finished and not run.untried:
+        return Remedy("let it train to its end")
     if config.preset != "default" or config.given.keys() & set(resets):
         keep_ice = {"slippery": config.slippery} if config.family == "lake" else {}
         return Remedy(label, {"preset": "default", **keep_ice}, resets + _LENGTH)

@@ -144,8 +144,8 @@ def _report(folder: "SweepFolder", metric: str | None, seconds: float, as_json: 
     printer.print(f"{size} in {duration(seconds)}, ranked by {ranking.metric}.", "")
     printer.print(*standings.table(ranking, printer.look), "")
     printer.print(
-        "IQM: mean of the middle half. in 2%: seeds that ended within 2% of the optimal value.",
-        "steps: median steps until first that near.",
+        "IQM: mean of the middle half. within 2%: seeds that ended within 2% of the optimal value.",
+        "by step: median steps until first that near.",
         *filter(None, [standings.verdict(ranking)]),
         "",
         *(f"Wrote {path}" for path in files),

@@ -9,7 +9,7 @@ from tui_lake.render.cells import Cell, Size, arrows, fixed_tile, largest_fit, l
 from tui_lake.render.look import Look, series_colour
 from tui_lake.render.portrait import Portrait
 from tui_lake.render.scores import headline_format
-from tui_lake.text import count, printable
+from tui_lake.text import clipped, count, printable
 
 _SIZES = (Size(7, 2, 1), Size(5, 1, 1), Size(4, 1), Size(3, 1))
 
@@ -33,7 +33,9 @@ def settings_difference(first: Portrait, second: Portrait, look: Look, width: in
     runs = (first, second)
     used = [run.config.in_use() for run in runs]
     rows = {"": ["this run", "pinned"]}
-    rows["score"] = [headline_format(run.world)(run.headline(run.curve[-1])) for run in runs]
+    for at, run in enumerate(runs):
+        score = headline_format(run.world)(run.headline(run.curve[-1]))
+        rows.setdefault(run.world.headline, ["-", "-"])[at] = score
     if first.method != second.method:
         rows["method"] = [run.method for run in runs]
     for name, setting in SETTINGS.items():
@@ -44,7 +46,10 @@ def settings_difference(first: Portrait, second: Portrait, look: Look, width: in
     lines = [
         Text.assemble(
             (f"{label:17}", look.style("muted")),
-            *((f"{text[: room - 1]:{room}}", series_colour(at)) for at, text in enumerate(texts)),
+            *(
+                (f"{clipped(text, room - 1):{room}}", series_colour(at))
+                for at, text in enumerate(texts)
+            ),
         )
         for label, texts in rows.items()
     ]

@@ -21,6 +21,7 @@ from tui_lake.render.cells import (
 from tui_lake.render.layers import Layer
 from tui_lake.render.look import Look, level
 from tui_lake.render.portrait import Portrait
+from tui_lake.text import count
 from tui_lake.worlds.layouts import Grid
 
 _SIZES = (
@@ -152,7 +153,7 @@ def describe_state(run: Portrait, state: int, look: Look, width: int) -> list[Te
         meaning = {"H": "a hole", "G": "the goal", "C": "the cliff"}[world.grid.tile(state)]
         return [heading.append(f"  {meaning}", muted + Style(bold=False)), Text()]
     if visits or not run.known[state]:
-        heading.append(f"  {visits:,} visits" if visits else "  never visited", muted)
+        heading.append(f"  {count(visits, 'visit')}" if visits else "  never visited", muted)
     room = max(3, min(5, width // len(world.actions) - 3))
     values = Text()
     for action, value, chosen in zip(

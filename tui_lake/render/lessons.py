@@ -54,10 +54,13 @@ def explain_step(
     world, report, muted = run.world, worked.report, look.style("muted")
     move, learner = move_of(report), learner_named(run.config.algorithm)
     how = "explored" if report.explored else "exploited"
+    if not run.config.learner.learns_values:
+        how = "drew"
     if by_user:
         how = "your move"
     so_far = Episode(world, move.state, [move])
     ending = f": {so_far.ending()}" if so_far.ended else ""
+    result = describe_result(world, move) if world.grid else "reached"
     number_of_episode = run.episodes + (not ending)
 
     def row(label: str, *parts: str | tuple[str, str]) -> Text:
@@ -66,8 +69,8 @@ def explain_step(
     shaping = report.step.reward - move.reward
     lines = [
         Text(f"Step {run.steps:,}, in episode {number_of_episode:,}", "bold"),
-        row("from", f"[{world.name_state(move.state)}]  {how}: {world.actions[move.action].label}"),
-        row("to", f"({world.name_state(move.next_state)})  {describe_result(world, move)}{ending}"),
+        row("from", f"{_marked(run, move.state, '[]')}  {how}: {world.actions[move.action].label}"),
+        row("to", f"{_marked(run, move.next_state, '()')}  {result}{ending}"),
         row(
             "reward",
             number(move.reward),
@@ -105,6 +108,9 @@ def explain_step(
         row("new", f"{old} + {update.alpha:.3g} × {_term(error)} = ", (new, "bold")),
         Text(f"{'':9}old + α × error, for {learner.estimate}", muted),
     ]
+    if run.config.learner.learns_values and update.old == run.config.initial_value != 0:
+        hope = f"Values start at {number(update.old)}, so that untried moves look worth a try."
+        lines += [Text(), Text(hope, muted)]
     return lines + _side_effects(run, worked, learner.side_effect, look)
 
 
@@ -112,6 +118,12 @@ def _told_apart(old: float, new: float) -> tuple[str, str]:
     """Both numbers, with enough digits for a small change to show."""
     digits = next((n for n in range(4, 10) if f"{old:.{n}g}" != f"{new:.{n}g}"), 4)
     return f"{old:.{digits}g}", f"{new:.{digits}g}"
+
+
+def _marked(run: Portrait, state: int, marks: str) -> str:
+    """A state, framed as it is on the grid."""
+    name = run.world.name_state(state)
+    return f"{marks[0]}{name}{marks[1]}" if run.world.grid else name
 
 
 def _term(value: float) -> str:
@@ -203,6 +215,9 @@ def _verdict(run: Portrait, state: int, best: Floats, risks: Floats) -> str:
             f"time, and this move {own}"
         )
     verdict = f"The best move is {actions[right].label}: {reason}."
+    equals = np.flatnonzero(best >= best.max() - 1e-9 * abs(best.max()))
+    if others := [actions[at].label for at in equals if at != right]:
+        verdict += f" Just as good: {', '.join(others)}."
     if run.config.slippery and run.config.family == "lake":
         verdict += " A move can slip to either side, but never backwards."
     if agrees:

@@ -6,6 +6,7 @@ from math import isnan
 import numpy as np
 from rich.text import Text
 
+from tui_lake.analysis.sampling import Sample
 from tui_lake.render import charts
 from tui_lake.render.cells import short
 from tui_lake.render.look import Look, series_colour
@@ -15,17 +16,17 @@ from tui_lake.text import number
 from tui_lake.training.history import Checkpoint
 
 
-def score_line(run: Portrait, look: Look, width: int) -> Text:
+def score_line(run: Portrait, look: Look, width: int, sample: Sample | None = None) -> Text:
+    """A `sample` is larger than the curve's, so it is preferred where scores are sampled."""
+    score = sample.mean_return if sample else run.headline(run.curve[-1])
     show, muted = headline_format(run.world), look.style("muted")
-    text = Text.assemble(
-        f"{run.world.headline} ", (show(run.headline(run.curve[-1])), look.style("good"))
-    )
+    text = Text.assemble(f"{run.world.headline} ", (show(score), look.style("good")))
     if run.target is None:
-        return text.append("  sampled: no exact scores here", muted)
+        return text.append("  sampled" if sample else "  from a small sample", muted)
     gap = " " * (2 if width < 60 else 5)
     return text.append_text(
         Text.assemble(
-            (f"{gap}best at γ={run.config.gamma:g} ", muted),
+            (f"{gap}γ={run.config.gamma:g} optimum ", muted),
             show(run.target.optimal),
             (f"{gap}ceiling ", muted),
             show(run.target.ceiling),
@@ -121,7 +122,8 @@ def sparklines(run: Portrait, look: Look, width: int) -> Text:
     text = Text()
     for name, values in series.items():
         means = binned(values, room)[1].tolist()
-        recent = short(float(values[-100:].mean(dtype=np.float64))) if means else ""
+        latest = values[-1:] if values is history.epsilon else values[-100:]
+        recent = short(float(latest.mean(dtype=np.float64))) if means else ""
         bars = charts.sparkline(means, room, min([0, *means]), max(means, default=0))
         text.append(f"{name} ", look.style("muted"))
         text.append(bars, look.style("accent")).append(f" {recent:<4}  ")

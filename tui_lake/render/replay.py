@@ -9,6 +9,7 @@ from tui_lake.worlds.episodes import Episode, describe_result
 from tui_lake.worlds.layouts import Grid
 
 _SIZES = (Size(9, 3), Size(7, 3), Size(6, 3), Size(5, 1), Size(4, 1), Size(3, 1), Size(2, 1))
+_TINY = Size(1, 1)
 _CAPTION_LINES = 5
 
 
@@ -25,6 +26,8 @@ def scene(episode: Episode, step: int, look: Look, width: int, height: int) -> l
     if grid is None:
         return _path(episode, step, look, height)
     size = largest_fit(_SIZES, grid, width, height)
+    if not size.holds(grid, width, height) and _TINY.holds(grid, width, height):
+        size = _TINY
     trail = {grid.locate(move.state)[:2] for move in episode.moves[:step]}
 
     def paint(state: int) -> Cell:
@@ -71,7 +74,8 @@ def _path(episode: Episode, step: int, look: Look, height: int) -> list[Text]:
     steps = range(max(0, step - height + 1), step + 1)
     *before, now = (episode.world.name_state(episode.state_after(at)) for at in steps)
     earlier = [Text(f"  state {name}", look.style("muted")) for name in before]
-    return [*earlier, Text(f"@ state {now}", look.style("accent"))]
+    legend = [Text(episode.world.state_legend, look.style("muted"))] if height > len(steps) else []
+    return [*legend, *earlier, Text(f"@ state {now}", look.style("accent"))]
 
 
 def _timeline(step: int, length: int, look: Look, width: int) -> Text:

@@ -1,5 +1,7 @@
 """A sweep's ranking as text: the table, the verdict and the curves with their bands."""
 
+from collections.abc import Iterable
+
 from rich.text import Text
 
 from tui_lake.analysis.statistics import MIN_SEEDS_TO_COMPARE, Estimate
@@ -8,28 +10,42 @@ from tui_lake.render.cells import short
 from tui_lake.render.look import Look, series_colour
 from tui_lake.render.progress import score_range
 from tui_lake.sweeps.ranking import Ranking, Standing
-from tui_lake.text import count, printable
+from tui_lake.text import clipped, count, printable
+
+_FIGURES_WIDTH = 67
 
 
 def table(ranking: Ranking, look: Look, width: int | None = None) -> list[Text]:
-    """A header and one line for each variant. Titles are cut only if a width is given."""
-    titles = [printable(standing.variant.title) for standing in ranking.standings]
+    """A header and one line for each variant. Within a `width`, it leaves out what must go."""
+    standings = ranking.standings
+    columns = {
+        "mean (95%)": [_estimate(each.mean) for each in standings],
+        "IQM (95%)": [_estimate(each.interquartile_mean) for each in standings],
+        "within 2%": [
+            "-" if s.near_optimal is None else f"{s.near_optimal:.0%}" for s in standings
+        ],
+        "by step": [
+            "-" if s.steps_to_optimal is None else short(s.steps_to_optimal) for s in standings
+        ],
+    }
+    titles = [printable(each.variant.title) for each in standings]
     room = max(map(len, titles), default=0)
-    if width is not None and room > width - 58:
-        titles = [printable(", ".join(s.variant.labels.values())) for s in ranking.standings]
-        room = max(4, min(max(map(len, titles), default=0), width - 58))
-    header = f"{'#':>2} {'':{room}} {'mean (95%)':>20} {'IQM (95%)':>20} {'in 2%':>5} {'steps':>5}"
-    lines = [Text(header, look.style("muted"))]
-    for place, (title, standing) in enumerate(zip(titles, ranking.standings, strict=True)):
-        share, steps = standing.near_optimal, standing.steps_to_optimal
-        lines.append(
-            Text.assemble(
-                (f"{place + 1:>2} {title[:room]:{room}}", series_colour(place)),
-                f" {_estimate(standing.mean):>20} {_estimate(standing.interquartile_mean):>20}",
-                f" {'-' if share is None else f'{share:.0%}':>5}",
-                f" {'-' if steps is None else short(steps):>5}",
-            )
-        )
+    if width is not None and room + _FIGURES_WIDTH > width:
+        titles = [printable(", ".join(each.variant.labels.values())) or "all" for each in standings]
+        room = max(map(len, titles), default=0)
+    if width is not None and room + _FIGURES_WIDTH > width:
+        del columns["IQM (95%)"]
+        room = max(4, min(room, width - _FIGURES_WIDTH + 22))
+
+    widths = [max(map(len, [name, *column])) for name, column in columns.items()]
+
+    def figures(cells: Iterable[str]) -> str:
+        return "".join(f"  {cell:>{size}}" for cell, size in zip(cells, widths, strict=True))
+
+    lines = [Text(f"{'#':>2} {'':{room}}{figures(columns)}", look.style("muted"))]
+    for place, (title, *cells) in enumerate(zip(titles, *columns.values(), strict=True)):
+        label = f"{place + 1:>2} {clipped(title, room):{room}}"
+        lines.append(Text.assemble((label, series_colour(place)), figures(cells)))
     return lines
 
 

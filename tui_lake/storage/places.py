@@ -8,6 +8,7 @@ from secrets import token_hex
 
 SAVED_TABLES = Path("saved_tables")
 SWEEP_PLAN = "sweep.json"
+MAX_PLAN_BYTES = 2**28
 
 
 def fresh_path(title: str, suffix: str, folder: Path = SAVED_TABLES) -> Path:

@@ -13,14 +13,13 @@ from pydantic import ValidationError
 from tui_lake.errors import InputError, LakeError
 from tui_lake.storage.arrays import reading
 from tui_lake.storage.atomic import write_text, writing
-from tui_lake.storage.places import SWEEP_PLAN
+from tui_lake.storage.places import MAX_PLAN_BYTES, SWEEP_PLAN
 from tui_lake.sweeps.plan import Sweep
 from tui_lake.sweeps.work import CURVE_COLUMNS, Result
 from tui_lake.text import read_bytes
 
 JOURNAL, RESULTS, CURVES = "journal.jsonl", "results.csv", "curves.csv"
 _OUTPUTS = (JOURNAL, RESULTS, CURVES, "curves.png", "heatmap.png")
-_MAX_PLAN_BYTES = 2**28
 
 
 class SweepFolder:
@@ -35,7 +34,7 @@ class SweepFolder:
     def open(cls, path: Path) -> Self:
         with reading(path / SWEEP_PLAN):
             folder = cls(
-                path, Sweep.from_json(read_bytes(path / SWEEP_PLAN, _MAX_PLAN_BYTES).decode())
+                path, Sweep.from_json(read_bytes(path / SWEEP_PLAN, MAX_PLAN_BYTES).decode())
             )
         folder.catch_up()
         return folder

@@ -157,6 +157,7 @@ class Run:
             position.episodes,
             position.goals,
             float(self.history.epsilon[-1]) if self.episodes else self.config.epsilon,
+            self.finished,
             self.steps == self.origin.position.steps,
         )
         return diagnose(evidence) if self.world.model else []

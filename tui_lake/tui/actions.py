@@ -47,7 +47,9 @@ class RunActions:
         if not view or not view.diagnoses:
             return shell.tell("There is no diagnosis to act on.")
         diagnosis = view.diagnoses[0]
-        shell.propose(diagnosis.remedy.apply(view.run.config.without()))
+        if not diagnosis.remedy.changes and not diagnosis.remedy.resets:
+            return self.train_on()
+        shell.propose(diagnosis.remedy.apply(shell.draft))
         if diagnosis.code == "other-ice":
             return shell.do(lambda bench: bench.rescore(**diagnosis.remedy.changes))
         if view.status == "solved":
@@ -57,6 +59,9 @@ class RunActions:
     def branch(self) -> None:
         draft = self.shell.draft
         self.shell.do(lambda bench: bench.branch(draft), busy=COMPILING)
+
+    def bring_back(self) -> None:
+        self.shell.do(lambda bench: bench.bring_back(), self.shell.propose)
 
     def value_iteration(self) -> None:
         self._solve("value-iteration")
@@ -72,7 +77,7 @@ class RunActions:
         )
 
     def unpin(self) -> None:
-        self.shell.do(lambda bench: bench.unpin())
+        self.shell.do(lambda bench: bench.holdings.unpin())
 
     def _solve(self, method: str) -> None:
         draft = self.shell.draft
@@ -86,7 +91,7 @@ class FileActions:
     def save(self) -> None:
         def write(path: Path) -> None:
             self.shell.do(
-                lambda bench: bench.save(path),
+                lambda bench: bench.holdings.save(bench.run, path),
                 lambda _: self.shell.tell(f"Saved {path}"),
                 busy="saving",
             )
@@ -94,7 +99,7 @@ class FileActions:
         if title := self._title():
             ask_for_path(
                 self.shell,
-                "Save the run as",
+                f"Save the run{self._whole()} as",
                 str(fresh_path(title, ".npz")),
                 write,
                 replacing=True,
@@ -143,7 +148,8 @@ class FileActions:
             )
 
         if title := self._title():
-            question = "Export to a folder (all figures), .png .jpg .svg, or .npy .csv .json .pkl"
+            targets = "a folder (all figures), .png .jpg .svg, or .npy .csv .json .pkl"
+            question = f"Export{self._whole()} to {targets}"
             ask_for_path(self.shell, question, str(fresh_path(title, "")), plan)
 
     def quit(self) -> None:
@@ -151,28 +157,33 @@ class FileActions:
         if shell.view is None:
             return shell.exit()
         if not isinstance(shell.screen, Choice):
-            shell.do(lambda bench: bench.unsaved_at_quit(), self._ask_before_quitting)
+            shell.do(_what_would_be_lost, self._ask_before_quitting)
         return None
 
-    def _ask_before_quitting(self, unsaved: int) -> None:
+    def _ask_before_quitting(self, unsaved: list[str]) -> None:
         def leave(saved: list[Path] | None = None) -> None:
             message = "\n".join(f"Saved {path}" for path in saved or ())
             self.shell.do(
-                lambda bench: bench.discard(), lambda _: self.shell.exit(message=message or None)
+                lambda bench: bench.holdings.discard(),
+                lambda _: self.shell.exit(message=message or None),
             )
 
         def answered(answer: str | None) -> None:
             if answer == "s":
-                self.shell.do(lambda bench: bench.save_all(), leave, busy="saving")
+                self.shell.do(lambda bench: bench.holdings.save_all(), leave, busy="saving")
             elif answer == "d":
                 leave()
 
         if not unsaved:
             return leave()
-        question = "This run is not saved." if unsaved == 1 else f"{unsaved} runs are not saved."
+        question = f"Some work is not saved: {' and '.join(unsaved)}."
         answers = {"s": "save and quit", "d": "discard and quit"}
         self.shell.push_screen(Choice(question, answers), answered)
         return None
+
+    def _whole(self) -> str:
+        is_rewound = self.shell.view and self.shell.view.is_rewound
+        return " (as it ended, not as rewound)" if is_rewound else ""
 
     def _title(self) -> str:
         view = self.shell.view
@@ -182,6 +193,13 @@ class FileActions:
             )
             return ""
         return view.run.title
+
+
+def _what_would_be_lost(bench: "Workbench") -> list[str]:
+    bench.hold()
+    runs = len(bench.holdings.unsaved_runs())
+    lost = {count(runs, "run"): runs, "the lake you drew": bench.holdings.drawing}
+    return [what for what in lost if lost[what]]
 
 
 class ToolActions:

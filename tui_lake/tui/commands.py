@@ -30,6 +30,7 @@ COMMANDS = (
     Command("run.slower", "-", "Train slower"),
     Command("run.fix", "f", "Make the change that the diagnosis offers"),
     Command("run.branch", "b", "Branch from the moment shown, with Config's settings"),
+    Command("run.bring_back", "B", "Bring back the run that this one replaced"),
     Command("run.value_iteration", "v", "Solve by value iteration"),
     Command("run.policy_iteration", "V", "Solve by policy iteration"),
     Command("run.pin", "p", "Pin this run, to overlay its curve on later ones"),

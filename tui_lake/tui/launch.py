@@ -60,7 +60,7 @@ def _keep_and_exit(app: LakeApp, cut_off: Event) -> None:
 
     def keep(bench: "Workbench") -> None:
         try:
-            bench.keep_and_stop()
+            bench.close()
         finally:
             kept.set()
 

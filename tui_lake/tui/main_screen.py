@@ -98,7 +98,9 @@ class MainScreen(Screen[None], InShell, inherit_bindings=False):
 
     def _header(self, width: int, height: int) -> list[Text]:
         shell, view = self.shell, self.shell.view
-        title = f"{view.run.title} · seed {view.run.config.seed}" if view else ""
+        title = view.run.title if view else ""
+        if view and (view.run.steps or view.status == "ready"):
+            title += f" · seed {view.run.config.seed}"
         status = shell.busy
         if view and not status:
             status = view.status

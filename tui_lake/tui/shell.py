@@ -106,6 +106,8 @@ class Shell(App[None]):
         self.exit()
 
     def tell(self, *messages: str, error: bool = False) -> None:
+        if messages:
+            self.clear_notifications()  # A pile of them would hide the panes.
         for message in messages:
             self.notify(
                 printable(message),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from tui_lake.analysis.diagnoses import Diagnosis
 from tui_lake.errors import InputError
 from tui_lake.render.lessons import WorkedStep
 from tui_lake.training.engine import Engine
@@ -19,10 +20,17 @@ class Study:
         self.worked: WorkedStep | None = None
         """The step that led to the moment shown, while the user is stepping."""
         self._past: Run | None = None
+        self._diagnosed: tuple[int, list[Diagnosis]] | None = None
 
     @property
     def moment(self) -> Run:
         return self._past or self.run
+
+    def diagnoses(self) -> list[Diagnosis]:
+        """Kept from one view to the next, as on a large lake they take seconds."""
+        if self._diagnosed is None or self._diagnosed[0] != self.run.steps:
+            self._diagnosed = (self.run.steps, self.run.diagnoses)
+        return self._diagnosed[1]
 
     def go_to(self, step: int) -> None:
         self._past = self.timeline.at(step) if step < self.run.steps else None
@@ -41,7 +49,9 @@ class Study:
         """The training episode at the moment shown, or the last whole one."""
         step, number = self.moment.steps, min(self.moment.episodes, self.run.episodes - 1)
         if number < self.run.origin.position.episodes:
-            raise InputError("No training episode has ended yet.")
+            raise InputError(
+                "No training episode has ended since the run began, branched or was taught."
+            )
         episode = self.timeline.episode(number)
         self.go_to(step)
         return number, episode
@@ -54,7 +64,7 @@ class Study:
             return
         if goal > self.run.steps:
             if self.run.finished and self._past is None:
-                raise InputError("This run is finished. Step back, or train on.")
+                raise InputError("This run is finished.")
             self.run.advance(goal - self.run.steps)
             goal = self.run.steps
         before = self.timeline.at(goal - 1).q_table.copy()

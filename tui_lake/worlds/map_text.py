@@ -24,6 +24,10 @@ def read_map(path: Path) -> Rows:
         raise InputError(f"{path}: {error}") from None
 
 
+def write_out(rows: Rows) -> str:
+    return "".join(f"{row}\n" for row in rows)
+
+
 def parse_map(text: str) -> Rows:
     """Take one row a line, or a Python list; in any case, with any separator, under a title."""
     lines = [line.partition("#")[0] for line in text.splitlines()]

@@ -73,6 +73,10 @@ class World:
             return np.array([tile == "G" for row in self.recipe.rows for tile in row])
         return np.full(self.n_states, self.has_goal)
 
+    @property
+    def state_legend(self) -> str:
+        return "(sum, dealer, usable ace)" if self.recipe.env_id == "Blackjack-v1" else ""
+
     def name_state(self, state: int) -> str:
         """The state as Gymnasium's observation."""
         places = np.unravel_index(state, [len(part) for part in self.observation_parts])

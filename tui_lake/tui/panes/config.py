@@ -1,5 +1,6 @@
 """The form: one line a setting, with the chosen one explained beneath."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from tui_lake.config.environments import FAMILIES
 from tui_lake.config.setting import as_text
 from tui_lake.errors import InputError
 from tui_lake.storage.settings_file import read_settings, write_settings
-from tui_lake.text import printable
+from tui_lake.text import clipped, printable
 from tui_lake.tui.canvas import padded, wrapped
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.screens.dialogs import ask_for_path
@@ -31,6 +32,8 @@ class ConfigPane(Pane):
         super().__init__()
         self.setting = SETTINGS["preset"]
         self.editor: Input | None = None
+        self._hidden: dict[str, Any] = {}
+        """Choices that do not apply for now, such as the map while the world is the taxi."""
         self._top = 0
         self._row_on_screen = 0
 
@@ -68,7 +71,7 @@ class ConfigPane(Pane):
         label = f" {name.partition('_')[2]}" if name.startswith(_SCHEDULED) else setting.label
         value = self._shown_value(setting)
         room = width - len(label) - 2
-        value = value if len(value) <= room else f"{value[: max(room - 1, 0)]}…"
+        value = clipped(value, room)
         chosen = setting is self.setting
         row = Text.assemble(
             "▸" if chosen else " ",
@@ -180,6 +183,8 @@ class ConfigPane(Pane):
             now = getattr(self.shell.resolved, name) if now is None else now
             at = options.index(now) if now in options else -1
             self._set(options[(at + by) % len(options)])
+        else:
+            self.shell.complaint = f"Press {self.key('config.edit')} to type a value."
 
     def _set(self, value: Any) -> bool:
         try:
@@ -188,8 +193,14 @@ class ConfigPane(Pane):
             self.shell.complaint = str(error)
             self.shell.redraw()
             return False
-        # What the form no longer shows must not linger unseen.
-        self.shell.propose(draft.without(*(draft.given.keys() - draft.in_use().keys())))
+        shown = draft.in_use().keys()
+        unused = {name: value for name, value in draft.given.items() if name not in shown}
+        draft = draft.without(*unused)
+        for name in (self._hidden.keys() & shown) - draft.given.keys() - {"env_args"}:
+            with suppress(InputError):
+                draft = Config(**draft.given, **{name: self._hidden.pop(name)})
+        self._hidden |= unused
+        self.shell.propose(draft)
         return True
 
 

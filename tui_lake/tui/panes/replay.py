@@ -42,7 +42,8 @@ class ReplayPane(Pane):
                 f"{self.key('replay.new_episode')} in this pane.",
                 width,
             )
-        self.subtitle(f"{view.episode_title} · {_FPS[self._speed]:g} fps"[: width - 2].rstrip(" ·"))
+        label = f"{view.episode_title} · {_FPS[self._speed]:g} fps"
+        self.subtitle(label if len(label) <= width - 4 else view.episode_title)
         return render.replay.frame(self.episode, self.step, self.shell.look, width, height)
 
     def play(self) -> None:

@@ -24,7 +24,7 @@ class TablePane(Pane):
         super().__init__()
         self.cursor = 0
         self.lesson: Literal["", "step", "why"] = ""
-        self._plain = False
+        self._plain = self._moved = False
         self._world: World | None = None
         self._followed: object = None
 
@@ -49,15 +49,18 @@ class TablePane(Pane):
             self._world.grid,
         ):
             self.cursor = int(world.model.start.argmax()) if world.model else 0
+            self._moved = False
+        if world.grid is None and not self._moved and view.run.steps:
+            self.cursor = int(view.run.visits.sum(axis=1).argmax())  # Many states may never occur.
         if view.worked and view.worked is not self._followed:
-            self.cursor = view.worked.report.step.state
+            self.cursor, self._moved = view.worked.report.step.state, True
         self._world, self._followed = world, view.worked
 
     def _picture(self, view: View, width: int, height: int) -> list[Text]:
         run, look, grid = view.moment, self.shell.look, view.run.world.grid
         label = "" if run.config.learner.learns_values else "action preferences"
         if grid is None or self._plain:
-            self.subtitle(label)
+            self.subtitle(label or run.world.state_legend)
             table = render.table.PlainTable(run, look, width)
             states = render.cells.in_view(run.world.n_states, height - 1, self.cursor)
             return [table.header(), *table.rows(states, self.cursor)]
@@ -151,10 +154,17 @@ class TablePane(Pane):
         return [(self.key("screen.back"), "close"), *hints] if self.lesson else hints
 
     def _study(self, how: Callable[["Study"], object]) -> None:
-        self.lesson = "step"
-        self.shell.do(lambda bench: bench.step(how))
+        def refused(reason: str) -> None:
+            back, on = self.key("table.step_back"), self.key("run.train_on")
+            self.shell.tell(f"{reason} {back} steps back, and {on} trains on.")
+
+        def show(_: object) -> None:
+            self.lesson = "step" if self.has_focus else ""
+
+        self.shell.do(lambda bench: bench.step(how), show, failed=refused)
 
     def _move(self, down: int, right: int) -> None:
+        self._moved = True
         if self._world is None:
             return
         if (grid := self._world.grid) is None or self._plain:

@@ -8,7 +8,7 @@ from rich.text import Text
 from tui_lake import render
 from tui_lake.render.look import series_colour
 from tui_lake.text import count, duration, number, printable
-from tui_lake.tui.canvas import wrapped
+from tui_lake.tui.canvas import hint_line, wrapped
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.screens.dialogs import Prompt
 from tui_lake.tui.view import View
@@ -27,12 +27,15 @@ class TrainingPane(Pane):
     def draw(self, width: int, height: int) -> list[Text]:
         view, look = self.shell.view, self.shell.look
         if view is None or view.status == "ready":
-            self.subtitle("")
+            self.subtitle(view.speed if view else "")
             return self._welcome(view, width)
         self.subtitle(view.speed if view.status in ("training", "paused") else "")
 
         run, progress = view.run, render.progress
-        head = [progress.score_line(view.moment, look, width), *self._remarks(view, width, height)]
+        head = [
+            progress.score_line(view.moment, look, width, None if view.is_rewound else view.sample),
+            *self._remarks(view, width, height),
+        ]
         tail = [progress.sparklines(view.moment, look, width)] if run.episodes else []
         spare = height - len(head) - len(tail)
         log_room = 0 if spare < 4 else max(1, (spare - 3) // 3)
@@ -59,7 +62,14 @@ class TrainingPane(Pane):
             limit = count(view.run.world.max_steps, "step")
             text = f"The best possible {view.run.world.headline} here is {best}, within {limit}."
             lines += [Text(), *wrapped([Text(text)], width)]
-        return lines
+        more = {
+            "tools.play": "play it yourself",
+            "tools.edit_map": "draw a lake",
+            "tools.glossary": "glossary",
+        }
+        hints = [(self.key(command), words) for command, words in more.items()]
+        look = self.shell.look
+        return [*lines, Text(), hint_line(hints, look.style("good"), look.style("muted"))]
 
     def _remarks(self, view: View, width: int, height: int) -> list[Text]:
         """What there is to say beside the score, most pressing first."""
@@ -76,7 +86,7 @@ class TrainingPane(Pane):
             lines.append(Text(f"{effort}, residual {number(run.residuals[-1])}"))
         if view.sample:
             lines.append(render.scores.describe_sample(view.sample))
-        if view.pinned:
+        if view.pinned and view.run.steps:
             names = [(" ━ this run", series_colour(0))] + [
                 (f" ━ {printable(render.comparison.nickname(each, run))}", series_colour(at))
                 for at, each in enumerate(view.pinned, 1)
@@ -145,7 +155,7 @@ class TrainingPane(Pane):
         )
 
     def _travel(self, how: Callable[["Study"], object]) -> None:
-        self.shell.do(lambda bench: how(bench.hold()))
+        self.shell.do(lambda bench: bench.travel(how))
 
     def hints(self) -> list[tuple[str, str]]:
         view = self.shell.view

@@ -10,11 +10,13 @@ from tui_lake.tui.screens.sheet import Sheet, scrolled
 
 _READING = (
     "Scores are exact, not sampled. success is the chance that the greedy policy reaches the "
-    "goal within the step limit. ceiling is the most that any policy can get. best at γ is what "
-    "a perfect learner gets at this discount.",
+    "goal within the step limit, and the ceiling is the most that any policy can get. A learner "
+    "aims at the optimum for its discount γ, which trades some success for speed.",
     "In the grid, a state's colour is its value and its arrow is its best action. Several arrows, "
-    "or a shape such as ┼, are tied actions; a dot is a state never visited.",
-    "In Config, a bold value is one that you chose. The rest come from the preset.",
+    "or a shape such as ┼ or ┌ with an arm for each, are tied actions. A dot is a state never "
+    "visited.",
+    "Reward and length are means of the last 100 episodes. In Config, a bold value is one that "
+    "you chose; the rest come from the preset.",
 )
 
 
@@ -37,14 +39,15 @@ class HelpScreen(Sheet[None]):
 
     def _keys(self) -> list[Text]:
         keys, look = self.shell.keys, self.shell.look
-        lines = [part for text in _READING for part in (Text(text), Text())]
+        lines = []
         for pane in (None, *PANES):
             lines.append(Text(f"In {PANES[pane]}" if pane else "Anywhere", look.style("good")))
             for command in keys.of(pane):
                 shown = f"{keys.shown(command.id, every=True):>10}  "
                 lines.append(Text.assemble((shown, look.style("accent")), command.help))
             lines.append(Text())
-        return lines
+        lines.append(Text("Reading the screen", look.style("good")))
+        return lines + [part for text in _READING for part in (Text(text), Text())]
 
     def _term(self, name: str) -> list[Text]:
         term, view = render.glossary.TERMS[name], self.shell.view

@@ -17,7 +17,7 @@ from tui_lake.tui.screens.sheet import OFFSETS, Sheet
 from tui_lake.worlds.drawing import Drawing
 from tui_lake.worlds.lake_maps import random_lake
 from tui_lake.worlds.layouts import Grid
-from tui_lake.worlds.map_text import Rows, check_rows
+from tui_lake.worlds.map_text import Rows, check_rows, write_out
 from tui_lake.worlds.world import build_world
 
 _SIZES = (Size(7, 3, 1, 1), Size(6, 2, 1), Size(4, 1), Size(3, 1), Size(2, 1))
@@ -31,6 +31,7 @@ class MapEditor(Sheet[Rows]):
         self._row = self._column = 0
         self._verdicts: dict[Rows, Text] = {}
         self._judging = False
+        self._saved: Rows = ()
 
     def on_mount(self) -> None:
         self._judge()
@@ -86,7 +87,7 @@ class MapEditor(Sheet[Rows]):
             elif key == "s":
                 ask_for_path(self.shell, "Save the map as", "lake.txt", self._save, replacing=True)
             elif key == "enter":
-                self.dismiss(check_rows(drawing.rows))
+                self._use(check_rows(drawing.rows))
         except InputError as error:
             self.shell.tell(str(error), error=True)
         self._row = min(max(self._row, 0), drawing.size[0] - 1)
@@ -107,9 +108,19 @@ class MapEditor(Sheet[Rows]):
         self.shell.push_screen(Choice("This lake is not in use yet.", answers), answered)
         return None
 
+    def _use(self, rows: Rows) -> None:
+        if rows != self.drawing.original:
+            unsaved = None if rows == self._saved else rows
+            self.shell.do(lambda bench: setattr(bench.holdings, "drawing", unsaved))
+        self.dismiss(rows)
+
     def _save(self, path: Path) -> None:
-        text = "".join(f"{row}\n" for row in self.drawing.rows)
-        self.shell.do(lambda _: write_text(path, text), lambda _: self.shell.tell(f"Saved {path}"))
+        def done(_: object) -> None:
+            self._saved = rows
+            self.shell.tell(f"Saved {path}")
+
+        rows = self.drawing.rows
+        self.shell.do(lambda _: write_text(path, write_out(rows)), done)
 
     def _judge(self) -> None:
         """One lake at a time: strokes made meanwhile are judged together afterwards."""

@@ -33,7 +33,8 @@ class OpenScreen(Sheet[Path]):
         room = max(1, (height - 1) // 2)
         first = self._chosen // room * room
         for at, entry in enumerate(self._entries[first : first + room], first):
-            name = Text(f"{'▸' if at == self._chosen else ' '} {_one_line(entry.path.name)}")
+            relative = _one_line(os.path.relpath(entry.path, self._folder))
+            name = Text(f"{'▸' if at == self._chosen else ' '} {relative}")
             name.append("/" if entry.is_folder else "")
             name.truncate(width - 9, overflow="ellipsis", pad=True)
             name.append(f"{entry.score:>9}", "bold").stylize(

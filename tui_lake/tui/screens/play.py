@@ -43,7 +43,7 @@ class PlayScreen(Sheet[None]):
             yours += f" ({percent(tally.wins / tally.played)})" if tally.played else ""
             its = f"{percent(score.success)}, exactly"
         else:
-            mean = number(tally.total_reward / tally.played) if tally.played else "-"
+            mean = number(tally.total_reward / tally.played) if tally.played else "0"
             yours = f"mean return {mean} in {count(tally.played, 'episode')}"
             sampled = score.sample.mean_return if score.sample else None
             its = (
