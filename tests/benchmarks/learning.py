@@ -15,7 +15,7 @@ HEADER = "Runs", "At 98% or more", "At 90% or more", "Worst", "Median", "Longest
 
 
 def fresh_lakes(count, sizes, rates, least_value=0.01):
-    generator, found = np.random.default_rng([2027, *sizes]), []
+    generator, found = np.random.default_rng([2028, *sizes]), []
     while len(found) < count:
         config = Config(
             map=f"random:{generator.choice(sizes)}",

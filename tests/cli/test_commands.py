@@ -9,6 +9,7 @@ from PIL import Image
 
 from tests.terminal import TUI_LAKE, Terminal, wait_until
 from tui_lake import Config, __version__, load, train
+from tui_lake.training.starting import new_run
 
 SCORES = {"success", "best_success", "mean_return", "best_return", "value", "best_value"}
 COMMON = SCORES | {"max_steps", "file", "diagnoses"}
@@ -188,7 +189,8 @@ def test_an_interrupted_training_leaves_a_run_that_carries_on(how):
             terminal.process.kill(getattr(signal, how))
             assert terminal.wait_for_exit() == (None if how == "SIGKILL" else 130)
     kept = load("r.npz")
-    whole = train(kept.config.updated(steps=kept.steps + 100)) if kept.steps < 50_000 else None
+    whole = new_run(kept.config)
+    whole.advance(kept.steps + 100)
     kept.advance(100)
     assert kept.steps > 100
-    assert whole is None or np.array_equal(kept.q_table, whole.q_table)
+    assert np.array_equal(kept.q_table, whole.q_table)

@@ -86,6 +86,17 @@ def test_epsilon_follows_its_schedule(classic):
     assert linear.epsilon == pytest.approx(np.maximum(1 - np.arange(100) / 100, 0.2))
 
 
+def test_alpha_cools_evenly_to_a_twentieth_unless_the_user_has_set_it():
+    run = new_run(Config(steps=1000))
+    run.advance(500)
+    assert run.engine.agent.alpha[0] == pytest.approx(0.05 * (1 - 0.95 / 2))
+    run.advance()
+    longer = lengthened(run)
+    longer.advance()
+    assert longer.engine.agent.alpha[0] == pytest.approx(0.05 / 20)
+    assert train(Config(steps=1000, alpha_span=99)).engine.agent.alpha[0] == 0.05
+
+
 def test_alpha_by_visits_with_a_span_of_one_is_the_running_mean():
     by_visits = {"alpha": 1, "alpha_schedule": "visits", "alpha_span": 1}
     run = train(Config(map="HSG", max_steps=1, gamma=0, epsilon=1, episodes=500, **by_visits))

@@ -134,6 +134,11 @@ class Config(BaseModel):
     alpha_min: float = declare(
         0.0, "Learner", "The floor under alpha.",
         when=_alpha_is("exponential", "linear", "visits"), ge=0, le=1)
+    alpha_cooling: int | None = declare(
+        None, "Learner",
+        "Steps over which alpha also falls to a twentieth, to quiet the last noise; 0 for never. "
+        "Auto is the run's steps.",
+        when=_alpha_is("visits"), ge=0, le=_MAX_COUNT)
     initial_value: float | None = declare(
         None, "Learner",
         "What the table starts at. Auto is the largest possible return, which lures the agent to "

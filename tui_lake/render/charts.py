@@ -19,16 +19,15 @@ Points = tuple[tuple[float, float], ...]
 class Line(NamedTuple):
     points: Points
     colour: str
-    dotted: bool = False
 
 
-def line(x: ArrayLike, y: ArrayLike, colour: str, *, dotted: bool = False) -> Line:
+def line(x: ArrayLike, y: ArrayLike, colour: str) -> Line:
     """Thin a series to what a terminal can show, and drop NaNs, on which plotext aborts."""
     pairs = np.column_stack([np.asarray(x, np.float64), np.asarray(y, np.float64)])
     pairs = pairs[np.isfinite(pairs).all(axis=1)]
     if len(pairs) > 200:
         pairs = pairs[np.linspace(0, len(pairs) - 1, 200).astype(np.int64)]
-    return Line(tuple((x, y) for x, y in pairs.tolist()), colour, dotted)
+    return Line(tuple((x, y) for x, y in pairs.tolist()), colour)
 
 
 def chart(
@@ -81,12 +80,12 @@ def _plot(
     x_end, low, high = limits
     figure = _blank_figure(*size)
 
-    def draw(points: Points, symbol: str, colour: str, joined: bool = True) -> None:
+    def draw(points: Points, symbol: str, colour: str) -> None:
         # Scaled to a unit square, where plotext is at ease whatever the sizes were.
         xs = [x / x_end for x, _ in points]
         ys = [min(max((y - low) / (high - low), 0.001), 0.999) for _, y in points]
         pen = plotext.marker(symbol, plotext.pixel(foreground=tuple(bytes.fromhex(colour[1:]))))
-        figure.draw(figure.signal(xs, ys, marker=pen).lines(joined))
+        figure.draw(figure.signal(xs, ys, marker=pen).lines())
 
     grey = "#9aa5b1" if look.dark else "#5b6570"
     if ceiling is not None and isfinite(ceiling):
@@ -95,7 +94,7 @@ def _plot(
         draw(((marker, low), (marker, high)), "│", "#ff9f43")
     for each in reversed(lines):
         if each.points:
-            draw(each.points, "braille", each.colour, not each.dotted)
+            draw(each.points, "braille", each.colour)
     return _build(figure, size[1], look)
 
 

@@ -55,7 +55,7 @@ _ROLES: dict[Role, tuple[str, str, str, str]] = {
         "reverse",
     ),
 }
-_SERIES = ("56b4e9", "e69f00", "009e73", "cc79a7", "d55e00", "0072b2", "999933", "888888")
+_SERIES = ("2b93d6", "d98a00", "009e73", "cc79a7", "d55e00", "56b4e9", "999933", "888888")
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def _shade(depth: Depth, step: int) -> Style:
 
 
 def series_colour(index: int) -> str:
-    """From Okabe and Ito's palette for colour-blind readers."""
+    """After Okabe and Ito's palette for colour-blind readers, toned for dark and light grounds."""
     return f"#{_SERIES[index % len(_SERIES)]}"
 
 

@@ -9,10 +9,11 @@ from tui_lake.render import charts
 from tui_lake.render.cells import short
 from tui_lake.render.look import Look, series_colour
 from tui_lake.render.progress import score_range
-from tui_lake.sweeps.ranking import Ranking, Standing
+from tui_lake.sweeps.ranking import Ranking
 from tui_lake.text import clipped, count, printable
 
 _FIGURES_WIDTH = 67
+_BAND = "#808890"
 
 
 def table(ranking: Ranking, look: Look, width: int | None = None) -> list[Text]:
@@ -67,23 +68,22 @@ def verdict(ranking: Ranking) -> str:
 
 
 def band_chart(ranking: Ranking, chosen: int, size: tuple[int, int], look: Look) -> list[Text]:
-    """The leading variants' mean curves; the chosen one between the dotted edges of its band."""
+    """The chosen variant's mean curve between the edges of its band, and the leader's."""
     name, standings = ranking.headline, ranking.standings
 
-    def curve(standing: Standing, place: int, side: int = 0) -> charts.Line:
+    def curve(place: int, side: int = 0) -> charts.Line:
+        standing = standings[place]
         heights = standing.curve[name] + side * standing.margin[name]
-        return charts.line(
-            standing.curve[ranking.axis], heights, series_colour(place), dotted=bool(side)
-        )
+        colour = _BAND if side else series_colour(place)
+        return charts.line(standing.curve[ranking.axis], heights, colour)
 
-    lines = [curve(standings[chosen], chosen, side) for side in (0, -1, 1)]
-    lines += [curve(each, place) for place, each in enumerate(standings[:4]) if place != chosen]
+    lines = [curve(chosen), curve(chosen, -1), curve(chosen, 1), *([curve(0)] if chosen else [])]
     ceiling = standings[chosen].ceiling
     return charts.chart(
         lines,
         size,
         look,
-        x_label=f"mean {name.removeprefix('mean_')} and its 95% band, by {ranking.axis}",
+        x_label=f"mean {name.removeprefix('mean_')} and its 95% band (grey), by {ranking.axis}",
         y_range=score_range(lines, ceiling, name == "success"),
         ceiling=ceiling,
     )

@@ -46,6 +46,8 @@ def resolve(config: Config, world: World, *, from_table: bool = False) -> Config
         ("epsilon", _epsilon_half_life(config, world)),
     ):
         values |= _schedule(config, name, half_life, steps, values["episodes"])
+    if config.alpha_cooling is None:
+        values["alpha_cooling"] = 0 if _sets_alpha(config) else steps or 0
     config = config.filled(**values)
     config = config.filled(**_alpha_for_rewards(config, world))
     if not from_table:
@@ -112,9 +114,13 @@ def _schedule(
     return {f"{name}_span": span or half_life, f"{name}_per": per}
 
 
+def _sets_alpha(config: Config) -> bool:
+    return any(name.startswith("alpha") and name != "alpha_cooling" for name in config.given)
+
+
 def _alpha_for_rewards(config: Config, world: World) -> dict[str, Any]:
     """The defaults are made for a lake's one small, chancy reward. Suit them to other worlds."""
-    if any(name.startswith("alpha") for name in config.given):
+    if _sets_alpha(config):
         return {}
     if not config.learner.learns_values:
         # A preference moves by alpha times an error, which is as large as the rewards are.

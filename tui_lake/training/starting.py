@@ -83,6 +83,8 @@ def continued(run: Run, resets: Collection[str] = (), /, **changes: Any) -> Run:
         *changes,
     } <= BUDGET:  # Even a schedule that was fitted to the old length stays put.
         config = config.filled(**run.config.model_dump(exclude=set(BUDGET)))
+    elif config.alpha_cooling and "alpha_cooling" not in config.given:
+        config = config.filled(alpha_cooling=run.config.alpha_cooling)
     changed = {name for name in SETTINGS if getattr(config, name) != getattr(run.config, name)}
     if config.learner.learns_values != run.config.learner.learns_values and run.steps:
         raise InputError(
@@ -127,7 +129,9 @@ def _carry_over(old: Engine, new: Engine, changed: set[str]) -> None:
     )
     restart = new_world or bool(changed & {"algorithm", "shaping", "seed"})
     replaced = {"q_table"} | {
-        name for name in ("alpha", "epsilon") if changed & {name, f"{name}_schedule"}
+        name
+        for name in ("alpha", "epsilon")
+        if changed & {name, f"{name}_schedule", f"{name}_cooling"}
     }
     if "seed" in changed:
         replaced.add("dice")

@@ -215,5 +215,6 @@ def _formula(config: Config, name: str) -> str:
         case "linear" if span:
             return f"{symbol}: {start:g} to {floor:g} over {span:,} {per}s"
         case "visits" if span:
-            return f"{symbol} = {start:g} × {span}/({span} + visits){above}"
+            cooling = ", cooling" if name == "alpha" and config.alpha_cooling else ""
+            return f"{symbol} = {start:g} × {span}/({span} + visits){cooling}{above}"
     return f"{symbol} = {start:g}"
