@@ -49,6 +49,6 @@ def source_digest() -> str:
     package = Path(__file__).parent
     digest = hashlib.sha256(Path(__file__).read_bytes())
     for folder in ("worlds", "agents", "analysis", "training"):
-        for source in sorted((package / folder).glob("*.py")):
+        for source in sorted((package / folder).rglob("*.py")):
             digest.update(source.read_bytes())
     return digest.hexdigest()[:12]

@@ -10,6 +10,7 @@ import pytest
 
 from tests.terminal import TUI_LAKE, Terminal, wait_until
 from tui_lake import load
+from tui_lake.storage.keeping import Shelf
 
 APP = [*TUI_LAKE, "--preset", "classic", "--seed", "1"]
 
@@ -68,6 +69,24 @@ def test_a_dropped_link_loses_nothing(how, classic, tmp_path):
     (saved,) = Path("saved_tables").iterdir()
     assert np.array_equal(load(saved).q_table, classic.q_table)
     assert not any(tmp_path.rglob("settings.json"))
+
+
+def test_a_bad_map_on_the_command_line_ends_the_app_with_its_cause():
+    Path("lake.txt").write_text("SFX\nFFG")
+    with Terminal([*TUI_LAKE, "--map", "lake.txt"]) as terminal:
+        assert terminal.wait_for_exit() == 2
+        assert b"X at row 1, column 3" in terminal.process.before
+
+
+def test_the_offer_to_carry_on_does_not_swallow_the_first_key(classic):
+    abandoned = Shelf()
+    abandoned.keep(classic.config, classic)
+    abandoned.release()
+    with Terminal(TUI_LAKE) as terminal:
+        terminal.wait_for("Carry on")
+        terminal.send("v")
+        terminal.wait_for("solved")
+    assert abandoned.run_path.exists()
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,9 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 
 from tui_lake.text import printable
-from tui_lake.tui.actions import FileActions, RunActions, ToolActions
+from tui_lake.tui.actions.files import FileActions
+from tui_lake.tui.actions.run import RunActions
+from tui_lake.tui.actions.tools import ToolActions
 from tui_lake.tui.canvas import Canvas, hint_line, wrapped
 from tui_lake.tui.panes.config import ConfigPane
 from tui_lake.tui.panes.pane import Pane

@@ -162,7 +162,18 @@ class ConfigPane(Pane):
             self._close_editor()
 
     def hints(self) -> list[tuple[str, str]]:
-        return [("enter", "accept"), ("esc", "cancel")] if self.editor else super().hints()
+        if self.editor:
+            return [("enter", "accept"), ("esc", "cancel")]
+        # Training is mostly started from here, so its keys belong here while it lasts.
+        view, pause = self.shell.view, self.key("run.pause")
+        if view and view.status in ("training", "paused"):
+            speed = (self.key("run.faster") + self.key("run.slower"), "speed")
+            return [
+                (pause, "pause" if view.status == "training" else "resume"),
+                speed,
+                *super().hints(),
+            ]
+        return super().hints()
 
     def _close_editor(self) -> None:
         editor, self.editor = self.editor, None

@@ -108,15 +108,6 @@ class TrainingPane(Pane):
                 lines += said
         return lines
 
-    def pause(self) -> None:
-        self.shell.do(lambda bench: bench.pause_or_resume())
-
-    def faster(self) -> None:
-        self.shell.do(lambda bench: bench.change_speed(1))
-
-    def slower(self) -> None:
-        self.shell.do(lambda bench: bench.change_speed(-1))
-
     def next_chart(self) -> None:
         self._chart += 1
 
@@ -166,9 +157,12 @@ class TrainingPane(Pane):
                 (self.key("run.branch"), "branch"),
                 (self.key("training.to_end"), "present"),
             ]
-        hints = super().hints()
+        pause, speed = (
+            self.key("run.pause"),
+            (self.key("run.faster") + self.key("run.slower"), "speed"),
+        )
         if view and view.status == "training":
-            return [hints[0], (self.key("run.stop"), "stop"), *hints[1:]]
+            return [(pause, "pause"), (self.key("run.stop"), "stop"), speed, *super().hints()]
         if view and view.status in ("paused", "stopped"):
-            return [(hints[0][0], "resume"), *hints[1:]]
-        return [(self.key("run.train_on"), "train on"), *hints[1:]]
+            return [(pause, "resume"), speed, *super().hints()]
+        return [(self.key("run.train_on"), "train on"), *super().hints()]

@@ -1,0 +1,154 @@
+"""Why a table's policy is worse than the optimal one."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tui_lake.analysis.diagnoses.terms import HOPELESS, PATIENT_GAMMA, Diagnosis, Evidence, Remedy
+from tui_lake.analysis.evaluation import action_values, follow, start_value
+from tui_lake.analysis.reach import leading_to
+from tui_lake.analysis.scores import ceiling, is_near_optimal, on_other_ice, optimum
+from tui_lake.config import SETTINGS, Config
+from tui_lake.text import count, number, percent
+from tui_lake.worlds.model import Floats
+from tui_lake.worlds.world import shaping_potential
+
+_SELDOM = 50
+_EXPLORING = (
+    *(name for name in SETTINGS if SETTINGS[name].group == "Exploration"),
+    "initial_value",
+)
+_LEARNING_RATE = tuple(name for name in SETTINGS if name.startswith("alpha"))
+_LENGTH = ("episodes", "steps", "score_every")
+
+
+def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
+    config, world, model = run.config, run.world, run.world.exact_model
+    best = optimum(world, config.gamma)
+    value = start_value(model, run.policy, config.gamma, world.max_steps)
+    if is_near_optimal(value, best.value):
+        return
+    shortfall = (
+        f"The policy is worth {number(value)}, against {number(best.value)} for the optimal one."
+    )
+
+    if run.untried and (other_ice := _other_ice(run)):
+        yield other_ice
+        return
+    never_seen = world.has_goal and run.episodes > 0 and run.goals == 0 and best.success > 0
+    if never_seen:
+        yield Diagnosis(
+            "goal-never-seen",
+            f"The goal was never reached in {count(run.episodes, 'episode')}, so no reward from "
+            "it ever entered the table.",
+            _explore_more(run),
+        )
+    if loop := _loop(run):
+        yield loop
+    if never_seen or not run.episodes:
+        return
+    if config.gamma > PATIENT_GAMMA and config.family == "lake":
+        yield Diagnosis(
+            "discount",
+            f"Gamma {config.gamma:g} puts almost no price on time, so to a learner dawdling looks "
+            f"as good as arriving. {shortfall}",
+            Remedy("set gamma to 0.99", {"gamma": 0.99}),
+        )
+        return
+    if _uses_epsilon(config) and not config.learner.off_policy:
+        shortfall += " This learner allows for its own random moves, so may prefer a safer route."
+
+    # Weigh each state by how much of an optimal episode is spent there.
+    weight = best.time_in / best.time_in.sum()
+    tries = np.where(best.policy > 0, run.visits, 0).max(axis=1)
+    neglected = float(weight[tries < _SELDOM].sum())
+    if neglected > 0.05 and run.last_epsilon <= 0.1 and _uses_epsilon(config):
+        yield Diagnosis(
+            "exploration-ended",
+            f"Exploration ended too early: epsilon is down to {run.last_epsilon:.2g}, yet on "
+            f"{percent(neglected)} of the best route the right move was tried fewer than "
+            f"{_SELDOM} times. {shortfall}",
+            _explore_more(run),
+        )
+    else:
+        yield Diagnosis("not-settled", f"{_unrest(run, weight)} {shortfall}", _settle(run))
+
+
+def _uses_epsilon(config: Config) -> bool:
+    return SETTINGS["epsilon"].applies(config)
+
+
+def _loop(run: Evidence) -> Diagnosis | None:
+    model = run.world.exact_model
+    trapped = np.ones(run.world.n_states, np.bool_)
+    trapped[leading_to(model, model.terminated, run.policy > 0)] = False
+    if not trapped.any() or not run.world.has_goal:
+        return None
+    course = follow(model, run.policy, run.world.max_steps)
+    if (stuck := float(course.still_in[trapped].sum())) < 0.05:
+        return None
+    by_ties = run.config.ties == "first"
+    return Diagnosis(
+        "policy-loops",
+        f"The greedy policy loops: {percent(stuck)} of its episodes get caught where its moves "
+        f"never lead to an end, most often in state {np.argmax(course.still_in * trapped)}.",
+        Remedy("break ties at random", {"ties": "random"}) if by_ties else _settle(run),
+    )
+
+
+def _unrest(run: Evidence, weight: Floats) -> str:
+    """How far the table is from agreeing with itself, along the best route."""
+    if not run.config.learner.learns_values:
+        wrong = (run.policy * (optimum(run.world, run.config.gamma).policy == 0)).sum(axis=1)
+        share = percent(float(weight @ wrong))
+        return f"The preferences have not settled: on {share} of the best route they are wrong."
+    table = run.table + shaping_potential(run.world, run.config)[:, None]
+    targets = action_values(run.world.exact_model, table.max(axis=1), run.config.gamma)
+    error = float(weight @ abs(targets - table).mean(axis=1))
+    return (
+        f"The values have not settled: along the best route they are still {error:.2g} from "
+        "their targets, on average."
+    )
+
+
+def _explore_more(run: Evidence) -> Remedy:
+    return _back_to_default(run, _EXPLORING + _LEARNING_RATE, "explore as the default preset does")
+
+
+def _settle(run: Evidence) -> Remedy:
+    return _back_to_default(run, _LEARNING_RATE + _EXPLORING, "use the default preset's schedules")
+
+
+def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Remedy:
+    """The smallest of: the default schedules, the default length, Q-learning, more steps."""
+    config = run.config
+    if not run.finished and not run.untried:
+        return Remedy("let it train to its end")
+    if config.preset != "default" or config.given.keys() & set(resets):
+        keep_ice = {"slippery": config.slippery} if config.family == "lake" else {}
+        return Remedy(label, {"preset": "default", **keep_ice}, resets + _LENGTH)
+    if not run.episodes or "episodes" in config.given:
+        return Remedy("train for the default length", resets=_LENGTH)
+    if config.gamma > PATIENT_GAMMA:
+        return Remedy("set gamma to 0.99", {"gamma": 0.99})
+    if config.algorithm != "q-learning" and "steps" not in config.given:
+        return Remedy("use Q-learning", {"algorithm": "q-learning"})
+    steps = 4 * int(run.visits.sum())
+    return Remedy(f"train for {steps:,} steps", {"steps": steps})
+
+
+def _other_ice(run: Evidence) -> Diagnosis | None:
+    if not run.world.has_goal:
+        return None
+    here = follow(run.world.exact_model, run.policy, run.world.max_steps).success
+    there = on_other_ice(run.config, run.policy)
+    fit_here = here / max(ceiling(run.world).success, HOPELESS)
+    fit_there = there.success / max(there.best_success, HOPELESS)
+    if fit_there < 0.5 or fit_here > 0.5 * fit_there:
+        return None
+    return Diagnosis(
+        "other-ice",
+        f"This table seems to be for {there.ice}: it succeeds {percent(there.success)} of the "
+        f"time there, and {percent(here)} here.",
+        Remedy(f"use {there.ice}", {"slippery": there.slippery}),
+    )

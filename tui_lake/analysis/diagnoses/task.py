@@ -1,0 +1,95 @@
+"""What holds even the optimal policy below the ceiling: the lake, the limit, the aim."""
+
+from collections.abc import Iterator
+
+from tui_lake.analysis.diagnoses.terms import HOPELESS, Diagnosis, Remedy
+from tui_lake.analysis.planning import best_total
+from tui_lake.analysis.scores import ceiling, optimum
+from tui_lake.config import SETTINGS, Config
+from tui_lake.config.environments import MAX_STEP_LIMIT
+from tui_lake.text import count, number, percent
+from tui_lake.worlds.lake_maps import with_path
+from tui_lake.worlds.world import World, build_world
+
+_LONGER = 5
+_LIMIT_COSTS = 0.8
+_SETTING_COSTS = 0.9
+_REWARDS = ("goal_reward", "hole_reward", "step_reward")
+
+
+def about_the_task(config: Config, world: World) -> Iterator[Diagnosis]:
+    model, best = world.exact_model, ceiling(world).success
+    longer = min(max(_LONGER * world.max_steps, _usual_limit(config)), MAX_STEP_LIMIT)
+    # On a huge lake, working out a longer limit would take longer than the run.
+    affordable = longer * model.reward.size < 4e9
+    with_time = best
+    if best < _LIMIT_COSTS and affordable:
+        with_time = best_total(model, model.success, longer)
+
+    if with_time < HOPELESS and config.family == "lake":
+        yield _unwinnable(config, world, best)
+        return
+    if best < _LIMIT_COSTS * with_time:
+        yield Diagnosis(
+            "step-limit",
+            f"The step limit holds the score down: no policy can pass {percent(best)} in "
+            f"{count(world.max_steps, 'step')}, but with {longer:,} one reaches "
+            f"{percent(with_time)}.",
+            Remedy(f"allow {longer:,} steps", {"max_steps": longer}),
+        )
+    if optimum(world, config.gamma).success < _SETTING_COSTS * best:
+        yield from _wrong_aim(config, world, best)
+
+
+def _usual_limit(config: Config) -> int:
+    return build_world(config.filled(max_steps=None)).max_steps
+
+
+def _unwinnable(config: Config, world: World, best: float) -> Diagnosis:
+    rows, opened = world.recipe.rows, with_path(world.recipe.rows)
+    if holes := "".join(rows).count("H") - "".join(opened).count("H"):
+        return Diagnosis(
+            "unwinnable",
+            "This lake cannot be won: the ceiling is 0%, as every way from S to G crosses at "
+            f"least {count(holes, 'hole')}.",
+            Remedy(f"freeze {count(holes, 'hole')} over", {"map": opened}),
+        )
+    return Diagnosis(
+        "unwinnable",
+        "This lake cannot be won in practice: there is a path, but on this ice the best possible "
+        f"policy reaches the goal with probability {number(best)}.",
+        Remedy("turn slipping off", {"slippery": False}),
+    )
+
+
+def _wrong_aim(config: Config, world: World, best: float) -> Iterator[Diagnosis]:
+    """The optimal policy itself is far below the ceiling: blame the rewards or the discount."""
+    aimed = optimum(world, config.gamma).success
+    if config.family == "lake":
+        plain_world = build_world(
+            config.filled(**{name: SETTINGS[name].default for name in _REWARDS})
+        )
+        plain = optimum(plain_world, config.gamma).success
+        if aimed < _SETTING_COSTS * plain:
+            yield Diagnosis(
+                "reward-misleads",
+                "The rewards pay for something other than the goal: the policy that earns most "
+                f"reaches G {percent(aimed)} of the time, against {percent(plain)} if only G paid.",
+                Remedy("pay for the goal alone", resets=_REWARDS),
+            )
+            return
+    others = {}
+    for gamma in (0.99, 0.995, 0.999):  # The lowest that will do, as it is the easiest to learn.
+        others[gamma] = optimum(world, gamma).success
+        if others[gamma] >= _SETTING_COSTS * best and aimed < _SETTING_COSTS * others[gamma]:
+            break
+    gamma = max(others, key=others.__getitem__)
+    if aimed < _SETTING_COSTS * others[gamma]:
+        habit = "a quicker, riskier route" if gamma > config.gamma else "too slow a route"
+        yield Diagnosis(
+            "discount",
+            f"Gamma {config.gamma:g} prefers {habit}: its optimal policy succeeds "
+            f"{percent(aimed)} of the time, against {percent(others[gamma])} at gamma {gamma:g} "
+            f"and a ceiling of {percent(best)}.",
+            Remedy(f"set gamma to {gamma:g}", {"gamma": gamma}),
+        )

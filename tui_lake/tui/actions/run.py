@@ -1,0 +1,71 @@
+"""Training, solving and pinning."""
+
+from tui_lake.text import count
+from tui_lake.tui.shell import COMPILING, Shell
+
+
+class RunActions:
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+
+    def train(self) -> None:
+        draft = self.shell.draft
+        self.shell.do(
+            lambda bench: bench.train(draft), lambda notes: self.shell.tell(*notes), busy=COMPILING
+        )
+
+    def pause(self) -> None:
+        self.shell.do(lambda bench: bench.pause_or_resume())
+
+    def stop(self) -> None:
+        self.shell.do(lambda bench: bench.stop())
+
+    def train_on(self) -> None:
+        self.shell.do(lambda bench: bench.train_on())
+
+    def faster(self) -> None:
+        self.shell.do(lambda bench: bench.change_speed(1))
+
+    def slower(self) -> None:
+        self.shell.do(lambda bench: bench.change_speed(-1))
+
+    def fix(self) -> None:
+        shell, view = self.shell, self.shell.view
+        if not view or not view.diagnoses:
+            return shell.tell("There is no diagnosis to act on.")
+        diagnosis = view.diagnoses[0]
+        if not diagnosis.remedy.changes and not diagnosis.remedy.resets:
+            return self.train_on()
+        shell.propose(diagnosis.remedy.apply(shell.draft))
+        if diagnosis.code == "other-ice":
+            return shell.do(lambda bench: bench.rescore(**diagnosis.remedy.changes))
+        if view.status == "solved":
+            return self._solve(view.run.method.replace(" ", "-"))
+        return self.train()
+
+    def branch(self) -> None:
+        draft = self.shell.draft
+        self.shell.do(lambda bench: bench.branch(draft), busy=COMPILING)
+
+    def bring_back(self) -> None:
+        self.shell.do(lambda bench: bench.bring_back(), self.shell.propose)
+
+    def value_iteration(self) -> None:
+        self._solve("value-iteration")
+
+    def policy_iteration(self) -> None:
+        self._solve("policy-iteration")
+
+    def pin(self) -> None:
+        key = self.shell.keys.shown("tools.compare")
+        self.shell.do(
+            lambda bench: bench.pin(),
+            lambda n: self.shell.tell(f"{count(n, 'run')} pinned. Train another; {key} compares."),
+        )
+
+    def unpin(self) -> None:
+        self.shell.do(lambda bench: bench.holdings.unpin())
+
+    def _solve(self, method: str) -> None:
+        draft = self.shell.draft
+        self.shell.do(lambda bench: bench.solve(draft, method), busy="solving")

@@ -1,0 +1,119 @@
+"""Opening the other screens."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tui_lake.config import Config
+from tui_lake.tui.screens.dialogs import Prompt
+from tui_lake.tui.shell import COMPILING, Shell
+
+if TYPE_CHECKING:
+    from tui_lake.tui.sweep_job import SweepJob
+
+
+class ToolActions:
+    """Each screen is imported when it is first opened, to keep the first frame quick."""
+
+    REPEATS = 20
+
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+        self._sweep: SweepJob | None = None
+
+    def help(self) -> None:
+        from tui_lake.tui.screens.help import HelpScreen
+
+        self.shell.push_screen(HelpScreen())
+
+    def glossary(self, term: str = "agent") -> None:
+        from tui_lake.tui.screens.help import HelpScreen
+
+        self.shell.push_screen(HelpScreen(term))
+
+    def edit_map(self) -> None:
+        draft = self.shell.draft
+        draft = draft if draft.family == "lake" else draft.updated(env="FrozenLake-v1")
+
+        def use(rows: tuple[str, ...] | None) -> None:
+            if rows:
+                self.shell.propose(draft.without("hole_density", "map_seed").updated(map=rows))
+
+        def read_rows(_: object) -> tuple[str, ...]:
+            from tui_lake.worlds.lake_maps import lake_rows
+
+            return lake_rows(draft)
+
+        def show(rows: tuple[str, ...]) -> None:
+            from tui_lake.tui.screens.map_editor import MapEditor
+
+            self.shell.push_screen(MapEditor(draft, rows), use)
+
+        self.shell.do(read_rows, show)
+
+    def play(self) -> None:
+        from tui_lake.tui.screens.play import PlayScreen
+
+        self.shell.do(
+            lambda bench: bench.new_game(), lambda game: self.shell.push_screen(PlayScreen(game))
+        )
+
+    def compare(self) -> None:
+        from tui_lake.tui.screens.compare import CompareScreen
+
+        if (view := self.shell.view) and view.pinned:
+            self.shell.push_screen(CompareScreen(view.moment, view.pinned))
+        else:
+            pin = self.shell.keys.shown("run.pin")
+            self.shell.tell(f"Pin a run with {pin}, then train another, to compare the two.")
+
+    def repeat(self) -> None:
+        if not self._return_to_sweep():
+            self._start_sweep(self.shell.draft, f"seeds={self.REPEATS}")
+
+    def sweep(self) -> None:
+        if not self._return_to_sweep():
+            self._ask_for_sweep(f"algorithm=q-learning,sarsa seeds={self.REPEATS}")
+
+    def open_sweep(self, path: Path) -> None:
+        self.shell.do(lambda _: _sweep_job().reopen(path), self._show_sweep, busy="opening")
+
+    def _ask_for_sweep(self, text: str, complaint: str = "") -> None:
+        question = "Vary the settings in Config, as in: alpha=0.1,0.5 map=4x4,8x8 seeds=20"
+        self.shell.push_screen(
+            Prompt(question, text, complaint),
+            lambda typed: self._start_sweep(self.shell.draft, typed) if typed else None,
+        )
+
+    def _start_sweep(self, draft: Config, text: str) -> None:
+        self.shell.do(
+            lambda _: _sweep_job().begin(draft, text),
+            self._show_sweep,
+            failed=lambda message: self._ask_for_sweep(text, message),
+            busy="starting the sweep",
+        )
+
+    def _show_sweep(self, job: "SweepJob") -> None:
+        from tui_lake.tui.screens.sweep import SweepScreen
+
+        def open_row(config: Config | None) -> None:
+            if config:
+                self.shell.propose(config)
+                self.shell.do(lambda bench: bench.train(config, unthrottled=True), busy=COMPILING)
+
+        if job is not self._sweep:
+            self.shell.children_to_end.callback(job.cancel)
+        if not (self._sweep and self._sweep.is_running):
+            self._sweep = job
+        self.shell.push_screen(SweepScreen(job), open_row)
+
+    def _return_to_sweep(self) -> bool:
+        if self._sweep is None or not self._sweep.is_running:
+            return False
+        self._show_sweep(self._sweep)
+        return True
+
+
+def _sweep_job() -> "type[SweepJob]":
+    from tui_lake.tui.sweep_job import SweepJob
+
+    return SweepJob
