@@ -14,8 +14,8 @@ ANY_ICE = (1 / 3, 1 / 3, 1 / 3, 0.15, 0.5, 0.8, 0.95, 1)
 HEADER = "Runs", "At 98% or more", "At 90% or more", "Worst", "Median", "Longest run"
 
 
-def fresh_lakes(count, sizes, rates, least_value=0.01):
-    generator, found = np.random.default_rng([2028, *sizes]), []
+def fresh_lakes(count, sizes, rates, seed=2028):
+    generator, found = np.random.default_rng([seed, *sizes]), []
     while len(found) < count:
         config = Config(
             map=f"random:{generator.choice(sizes)}",
@@ -24,7 +24,7 @@ def fresh_lakes(count, sizes, rates, least_value=0.01):
             success_rate=generator.choice(rates).item(),
             seed=len(found),
         )
-        if optimum(build_world(config), config.gamma).value >= least_value:
+        if optimum(build_world(config), config.gamma).value >= 0.01:
             found.append(config.given)
     return found
 
@@ -56,6 +56,6 @@ def defaults():
 
 def untuned():
     yield "Learner", *HEADER
-    lakes = fresh_lakes(40, (4, 5, 6, 8), (1 / 3,))
+    lakes = fresh_lakes(40, (4, 5, 6, 7, 8), (1 / 3,), seed=2029)
     for name in ALGORITHMS:
         yield name, *summary([lake | {"algorithm": name} for lake in lakes])

@@ -35,12 +35,12 @@ ALGORITHMS = {
     "sarsa": Algorithm("SARSA", (), _CAREFUL),
     "expected-sarsa": Algorithm("Expected SARSA", (), _CAREFUL),
     "double-q": Algorithm("Double Q-learning", (), _CURIOUS, off_policy=True),
-    "sarsa-lambda": Algorithm("SARSA(λ)", _TRACES, _CAREFUL),
+    "sarsa-lambda": Algorithm("SARSA(λ)", _TRACES, _CAREFUL | {"trace_decay": 0.3}),
     "q-lambda": Algorithm("Watkins's Q(λ)", _TRACES, off_policy=True),
     "dyna-q": Algorithm("Dyna-Q", ("planning_steps",), _CURIOUS, off_policy=True, effort=0.4),
     "monte-carlo": Algorithm("Monte Carlo control", (), _PATIENT, effort=8),
     "reinforce": Algorithm("REINFORCE", _CRITIC, _GRADIENT, learns_values=False, effort=2),
-    "actor-critic": Algorithm("Actor-critic", _CRITIC, _GRADIENT, learns_values=False),
+    "actor-critic": Algorithm("Actor-critic", _CRITIC, _GRADIENT, learns_values=False, effort=3),
 }
 
 PLANNERS = ("value-iteration", "policy-iteration")
