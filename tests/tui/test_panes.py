@@ -108,7 +108,10 @@ async def test_the_taxis_slice_follows_its_keys():
 async def test_a_world_with_no_grid_gets_the_plain_table():
     async with running(Config(env="Blackjack-v1", episodes=300)) as app:
         await app.train()
-        assert all(word in app.text for word in ("stick", "(20, 10, 0)", "Sampled over", "@ state"))
+        run = app.view.run
+        most_visited = run.world.name_state(run.visits.sum(axis=1).argmax())
+        assert most_visited in app.main.table.canvas.text
+        assert all(word in app.text for word in ("stick", "Sampled over", "@ state"))
 
 
 async def test_replay_steps_plays_and_tells_how_it_ended():
