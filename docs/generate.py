@@ -26,7 +26,7 @@ SCREENSHOTS = {
     "trained": (CLASSIC, (80, 24), True, "4 ] ] ]"),
     "why": (CLASSIC, (80, 24), True, "3 j y"),
     "rewind": (CLASSIC, (80, 24), True, "2 0 l"),
-    "diagnosis": (CLASSIC.updated(map="random:12"), (80, 24), True, ""),
+    "diagnosis": (CLASSIC.merge(map="random:12"), (80, 24), True, ""),
 }
 FIGURES = {
     "cliff/curves.png": "cliff.png",

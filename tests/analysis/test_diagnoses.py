@@ -20,7 +20,7 @@ def test_each_diagnosis_is_provoked_and_its_remedy_helps(code):
     run = train(Config(**CASES[code]))
     found = {diagnosis.code: diagnosis for diagnosis in run.diagnoses}
     assert any(char.isdigit() for char in found[code].message)
-    mended = train(found[code].remedy.apply(run.config))
+    mended = train(found[code].remedy.apply(run.config.request))
     assert mended.score.success > run.score.success + 0.05
     assert code not in [diagnosis.code for diagnosis in mended.diagnoses]
 
@@ -29,14 +29,16 @@ def test_a_lake_with_a_path_can_still_be_hopeless_on_slippery_ice():
     run = solve(Config(map=["H" * 14, "S" + "F" * 12 + "G", "H" * 14]))
     (diagnosis,) = run.diagnoses
     assert diagnosis.code == "unwinnable"
-    assert solve(diagnosis.remedy.apply(run.config)).score.success == 1
+    assert solve(diagnosis.remedy.apply(run.config.request)).score.success == 1
 
 
 def test_a_table_for_firm_ice_is_recognised_on_slippery_ice():
     run = run_from_table(Config(), solve(Config(slippery=False)).q_table)
     diagnosis = run.diagnoses[0]
     assert diagnosis.code == "other-ice"
-    assert run_from_table(diagnosis.remedy.apply(run.config), run.q_table).score.success == 1
+    assert (
+        run_from_table(diagnosis.remedy.apply(run.config.request), run.q_table).score.success == 1
+    )
 
 
 @pytest.mark.parametrize(

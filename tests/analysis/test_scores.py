@@ -9,6 +9,7 @@ from tui_lake.analysis.evaluation import failures, follow, greedy_policy, state_
 from tui_lake.analysis.planning import METHODS, value_iteration
 from tui_lake.analysis.sampling import sample_score
 from tui_lake.analysis.scores import ceiling, exact_score
+from tui_lake.config import resolve
 from tui_lake.worlds.world import build_world, shaping_potential
 
 lakes = st.builds(
@@ -84,7 +85,7 @@ def test_no_policy_beats_the_optimum_and_every_episode_is_accounted_for(config, 
     policy = greedy_policy(
         np.random.default_rng(seed).integers(3, size=world.shape) * 1.0, "random"
     )
-    score, course = exact_score(world, policy, config.gamma), follow(world.model, policy, 20)
+    score, course = exact_score(world, policy, config["gamma"]), follow(world.model, policy, 20)
     assert score.success <= score.best_success + 1e-12
     assert score.mean_return <= score.best_return + 1e-9
     assert score.value <= score.best_value + 1e-7
@@ -101,10 +102,13 @@ def test_both_planners_find_the_same_values(config):
 @given(lakes)
 def test_shaping_leaves_the_optimal_policy_unchanged(config):
     world = build_world(config)
-    model, potential = world.model, shaping_potential(world, config.updated(shaping="distance"))
-    bonus = config.gamma * model.ahead(potential) - potential[:, None, None]
-    shaped = value_iteration(model._replace(reward=model.reward + bonus), config.gamma).q_table
-    plain = value_iteration(model, config.gamma).q_table
+    model, potential = (
+        world.model,
+        shaping_potential(world, resolve(config.merge(shaping="distance"))),
+    )
+    bonus = config["gamma"] * model.ahead(potential) - potential[:, None, None]
+    shaped = value_iteration(model._replace(reward=model.reward + bonus), config["gamma"]).q_table
+    plain = value_iteration(model, config["gamma"]).q_table
     assert potential.any()
     assert shaped + potential[:, None] == approx(plain, abs=1e-5)
 

@@ -24,8 +24,8 @@ def fresh_lakes(count, sizes, rates, seed=2028):
             success_rate=generator.choice(rates).item(),
             seed=len(found),
         )
-        if optimum(build_world(config), config.gamma).value >= 0.01:
-            found.append(config.given)
+        if optimum(build_world(config), 0.99).value >= 0.01:
+            found.append(dict(config))
     return found
 
 

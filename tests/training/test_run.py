@@ -49,6 +49,15 @@ def test_training_on_equals_training_longer_from_the_start():
     assert_same(longer, train(Config(preset="classic", episodes=2000)))
 
 
+@pytest.mark.parametrize("env", ["FrozenLake-v1", "CliffWalking-v1", "Taxi-v4", "Blackjack-v1"])
+@pytest.mark.parametrize("algorithm", ["q-learning", "actor-critic"])
+def test_a_runs_own_settings_repeat_it(env, algorithm):
+    run = train(Config(env=env, algorithm=algorithm, steps=2000))
+    run.save("run.npz")
+    for again in (run.config, run.config.request, load("run.npz").config):
+        assert_same(train(again), run)
+
+
 def test_seeds_differ():
     tables = {train(Config(episodes=50, seed=seed)).q_table.tobytes() for seed in range(5)}
     assert len(tables) == 5
@@ -76,7 +85,6 @@ def test_the_loop_samples_what_gymnasium_does(world):
 def test_epsilon_follows_its_schedule(classic):
     episodes = np.arange(20_000)
     assert classic.history.epsilon == pytest.approx(np.maximum(0.5 * 0.9995**episodes, 0.01))
-    assert [point.episodes for point in classic.curve] == list(range(0, 20_001, 500))
 
     primer = train(Config(preset="primer", episodes=30)).history
     steps_before = primer.length.cumsum() - primer.length

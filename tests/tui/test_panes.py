@@ -39,7 +39,7 @@ async def test_the_form_shows_only_the_settings_in_use_and_what_they_come_to():
         await app.type("right right")
         names = [setting.name for setting in app.main.config.settings()]
         assert "critic_alpha" in names
-        assert not {"epsilon", "planning_steps"} & {*names, *app.draft.given}
+        assert not {"epsilon", "planning_steps"} & {*names, *app.draft}
         await app.choose("alpha")
         assert "α = 0.3 × 100000/(100000 +" in app.text
 
@@ -47,7 +47,7 @@ async def test_the_form_shows_only_the_settings_in_use_and_what_they_come_to():
 async def test_settings_are_saved_and_loaded_as_toml():
     async with running() as app:
         await app.type("S enter right")
-        assert app.draft.preset == "primer"
+        assert app.draft["preset"] == "primer"
         await app.type("O enter")
         assert app.draft == QUICK
     assert 'preset = "classic"' in Path("settings.toml").read_text()

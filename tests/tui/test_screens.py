@@ -60,7 +60,7 @@ async def test_a_drawn_lake_outlives_a_look_at_another_world_and_is_offered_on_q
         await app.type("m l space enter")
         await app.choose("env")
         await app.type("right left")
-        assert app.draft.map[0] == "SHFF"
+        assert app.resolved.map[0] == "SHFF"
         await app.type("q s")
     (saved,) = Path("saved_tables").iterdir()
     assert saved.read_text().startswith("SHFF")
@@ -92,8 +92,8 @@ async def test_the_map_editor_shows_the_ceiling_as_the_lake_changes():
         await app.type("j h space")
         assert "ceiling 0.0%" in app.text
         await app.type("u > s enter enter")
-        assert app.draft.map == ("SHFFF", "FHFHF", "FFFHF", "HFFFG")
-    assert Path("lake.txt").read_text().split() == list(app.draft.map)
+        assert app.resolved.map == ("SHFFF", "FHFHF", "FFFHF", "HFFFG")
+    assert Path("lake.txt").read_text().split() == list(app.resolved.map)
 
 
 async def test_playing_keeps_a_tally_and_teaches_only_when_asked():

@@ -11,7 +11,7 @@ from tui_lake.agents.chance import Dice, new_dice
 from tui_lake.agents.schedules import Schedule, after_visits, schedule_of
 from tui_lake.agents.table import Table, new_table, set_value
 from tui_lake.compiling import kernel
-from tui_lake.config import Config
+from tui_lake.config import Settings
 from tui_lake.worlds.model import Counts, Floats
 
 EPSILON_GREEDY, SOFTMAX, UCB = range(3)
@@ -111,7 +111,7 @@ def learner_named(algorithm: str) -> Learner:
     return learner
 
 
-def tuning_of(config: Config) -> Tuning:
+def tuning_of(config: Settings) -> Tuning:
     # A policy method's table is its policy: a softmax over the preferences as they are.
     by_value = config.learner.learns_values
     return Tuning(
@@ -130,7 +130,7 @@ def tuning_of(config: Config) -> Tuning:
     )
 
 
-def new_agent(config: Config, values: Floats) -> Agent:
+def new_agent(config: Settings, values: Floats) -> Agent:
     return Agent(
         new_table(values),
         np.zeros(values.shape, np.int64),

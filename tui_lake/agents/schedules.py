@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from tui_lake.compiling import kernel
-from tui_lake.config import Config
+from tui_lake.config import Settings
 
 _COOLED = 1 / 20
 
@@ -20,7 +20,7 @@ class Schedule(NamedTuple):
     floor: float = 0.0
 
 
-def schedule_of(config: Config, name: Literal["alpha", "epsilon"]) -> Schedule:
+def schedule_of(config: Settings, name: Literal["alpha", "epsilon"]) -> Schedule:
     start, floor = getattr(config, name), float(getattr(config, f"{name}_min"))
     span, per_step = getattr(config, f"{name}_span"), getattr(config, f"{name}_per") == "step"
     match getattr(config, f"{name}_schedule"):

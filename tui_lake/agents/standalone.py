@@ -12,7 +12,7 @@ from tui_lake.agents.exploration import choose, greedy
 from tui_lake.agents.schedules import lowered
 from tui_lake.agents.table import rank
 from tui_lake.compiling import compiled
-from tui_lake.config import Config
+from tui_lake.config import Config, resolve
 from tui_lake.errors import InputError
 from tui_lake.worlds.model import Counts, Floats
 
@@ -31,8 +31,8 @@ class QLearningAgent:
             raise InputError("An agent needs at least one state and one action.")
         if unknown := settings.keys() - _SETTINGS:
             raise InputError(f"QLearningAgent takes {', '.join(_SETTINGS)}; not {min(unknown)}.")
-        self._config = Config(preset="classic", **settings)
-        start = np.full((n_states, n_actions), self._config.initial_value or 0.0)
+        self._config = resolve(Config(preset="classic", **settings))
+        start = np.full((n_states, n_actions), self._config.initial_value)
         self._agent = new_agent(self._config, start)
 
     @property
@@ -51,7 +51,7 @@ class QLearningAgent:
 
     @epsilon.setter
     def epsilon(self, value: float) -> None:
-        self._agent.epsilon[0] = Config(epsilon=value).epsilon
+        self._agent.epsilon[0] = Config(epsilon=value)["epsilon"]
 
     @property
     def alpha(self) -> float:
@@ -59,7 +59,7 @@ class QLearningAgent:
 
     @alpha.setter
     def alpha(self, value: float) -> None:
-        self._agent.alpha[0] = Config(alpha=value).alpha
+        self._agent.alpha[0] = Config(alpha=value)["alpha"]
 
     @property
     def gamma(self) -> float:

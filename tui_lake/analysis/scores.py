@@ -1,6 +1,6 @@
 """A table's score beside the best possible one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from tui_lake.analysis.evaluation import follow, greedy_policy, start_value
 from tui_lake.analysis.planning import best_total, value_iteration
 from tui_lake.analysis.sampling import Sample
-from tui_lake.config import Config
+from tui_lake.config import Settings
 from tui_lake.worlds.model import Floats
 from tui_lake.worlds.world import World, build_world
 
@@ -86,9 +86,10 @@ class OtherIce(NamedTuple):
         return "slippery ice" if self.slippery else "ice that is not slippery"
 
 
-def on_other_ice(config: Config, policy: Floats) -> OtherIce:
+def on_other_ice(config: Settings, policy: Floats) -> OtherIce:
     """The same policy on the same lake, with slipping switched."""
-    world = build_world(config.filled(slippery=not config.slippery))
+    request = config.request.without("slippery")
+    world = build_world(replace(config, request=request, slippery=not config.slippery))
     success = follow(world.exact_model, policy, world.max_steps).success
     return OtherIce(not config.slippery, success, ceiling(world).success)
 

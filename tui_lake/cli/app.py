@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from tui_lake import __version__
-from tui_lake.cli.options import PATH, Settings, with_settings
+from tui_lake.cli.options import PATH, Asked, with_settings
 from tui_lake.errors import InputError
 
 
@@ -17,7 +17,7 @@ from tui_lake.errors import InputError
 @click.option("--ascii", "only_ascii", is_flag=True, help="Draw with ASCII characters only.")
 @with_settings
 @click.pass_context
-def app(context: click.Context, settings: Settings, load: Path | None, only_ascii: bool) -> int:
+def app(context: click.Context, settings: Asked, load: Path | None, only_ascii: bool) -> int:
     """Train and inspect tabular reinforcement-learning agents. With no command, open the app."""
     if only_ascii:
         os.environ["TUI_LAKE_ASCII"] = "1"

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tui_lake.cli.opening import open_file
-from tui_lake.cli.options import Settings, file_argument, json_option, with_settings
+from tui_lake.cli.options import Asked, file_argument, json_option, with_settings
 from tui_lake.text import percent
 
 
@@ -19,7 +19,7 @@ from tui_lake.text import percent
 )
 @json_option
 @with_settings
-def command(file: Path, settings: Settings, test_episodes: int, as_json: bool) -> None:
+def command(file: Path, settings: Asked, test_episodes: int, as_json: bool) -> None:
     """Score a run or a table exactly, and over real Gymnasium episodes."""
     run = open_file(file, settings, "eval")
 

@@ -5,7 +5,7 @@ import click
 from tui_lake.cli.opening import open_file
 from tui_lake.cli.options import (
     PATH,
-    Settings,
+    Asked,
     check_free,
     file_argument,
     force_option,
@@ -30,7 +30,7 @@ _FIGURES = ("policy", "heatmap", "reward", "success", "error", "residuals", "all
 @force_option
 @with_settings
 def command(
-    file: Path, settings: Settings, out: Path, figure: str | None, course: bool, force: bool
+    file: Path, settings: Asked, out: Path, figure: str | None, course: bool, force: bool
 ) -> None:
     """Write the table for other programs, or draw figures."""
     if course and out.suffix.lower() != ".pkl":

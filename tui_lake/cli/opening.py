@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tui_lake.cli.options import Settings
+from tui_lake.cli.options import Asked
 
 if TYPE_CHECKING:
     from tui_lake.training.run import Run
 
 
-def open_file(file: Path, settings: Settings, command: str) -> "Run":
-    given = settings.given()
+def open_file(file: Path, settings: Asked, command: str) -> "Run":
+    given = settings.config()
 
     from tui_lake.cli.output import note, note_unused
     from tui_lake.storage.opening import load

@@ -20,21 +20,18 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 force_option = click.option("--force", is_flag=True, help="Replace files that exist.")
 
 
-class Settings:
+class Asked:
     """What the user asked for, in a `--config` file and in flags."""
 
     def __init__(self, file: Path | None, flags: dict[str, Any]) -> None:
         self.file = file
-        self.flags = Config(**flags).given
+        self.flags = Config(**flags)
 
     def config(self) -> Config:
         from tui_lake.storage.settings_file import read_settings
 
         base = read_settings(self.file, self.flags.get("env")) if self.file else Config()
-        return base.updated(**self.flags)
-
-    def given(self) -> dict[str, Any]:
-        return self.config().given
+        return base.merge(**self.flags)
 
 
 def with_settings(command: Command) -> Command:
@@ -45,7 +42,7 @@ def with_settings(command: Command) -> Command:
         typed = {name: options.pop(name) for name in SETTINGS}
         typed["env_args"] = _merge(typed["env_args"]) or None
         flags = {name: value for name, value in typed.items() if value is not None}
-        return command(*arguments, settings=Settings(config, flags), **options)
+        return command(*arguments, settings=Asked(config, flags), **options)
 
     for setting in reversed(SETTINGS.values()):
         collect = _flag(setting)(collect)

@@ -53,7 +53,7 @@ def command(
 
         printer = Printer()
         for ice, slippery in _ICES.items():
-            run = train(base.updated(slippery=slippery))
+            run = train(base.merge(slippery=slippery))
             portrait = Portrait.of(run)
             drawings += [
                 pool.executor.submit(_draw, portrait, *job) for job in figures[ice].items()

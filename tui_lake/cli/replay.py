@@ -9,7 +9,7 @@ from tui_lake import render
 from tui_lake.cli.opening import open_file
 from tui_lake.cli.options import (
     PATH,
-    Settings,
+    Asked,
     check_free,
     file_argument,
     force_option,
@@ -39,7 +39,7 @@ DEFAULT_FPS = 2.5
 @force_option
 @with_settings
 def command(
-    file: Path, settings: Settings, fps: float, window: bool, gif: Path | None, force: bool
+    file: Path, settings: Asked, fps: float, window: bool, gif: Path | None, force: bool
 ) -> None:
     """Play one greedy episode in the real environment. --seed chooses which."""
     if isnan(fps):

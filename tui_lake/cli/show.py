@@ -3,13 +3,13 @@ from pathlib import Path
 import click
 
 from tui_lake.cli.opening import open_file
-from tui_lake.cli.options import Settings, file_argument, with_settings
+from tui_lake.cli.options import Asked, file_argument, with_settings
 
 
 @click.command("show")
 @file_argument
 @with_settings
-def command(file: Path, settings: Settings) -> None:
+def command(file: Path, settings: Asked) -> None:
     """Print the policy grid and the Q-table."""
     run = open_file(file, settings, "show")
 

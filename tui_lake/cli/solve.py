@@ -4,7 +4,7 @@ import click
 
 from tui_lake.cli.options import (
     PATH,
-    Settings,
+    Asked,
     check_run_path,
     force_option,
     json_option,
@@ -20,7 +20,7 @@ from tui_lake.text import count, duration, number
 @json_option
 @force_option
 @with_settings
-def command(settings: Settings, method: str, out: Path | None, as_json: bool, force: bool) -> None:
+def command(settings: Asked, method: str, out: Path | None, as_json: bool, force: bool) -> None:
     """Work out the optimal policy from the transition probabilities."""
     check_run_path(out, force)
     config = settings.config()
@@ -31,7 +31,7 @@ def command(settings: Settings, method: str, out: Path | None, as_json: bool, fo
 
     run = solve(config, method)
     note(*run.notes)
-    note_unused(config.given, "solve")
+    note_unused(config, "solve")
     out = out or fresh_path(title(run), ".npz")
     run.save(out)
     residual = float(run.residuals[-1])

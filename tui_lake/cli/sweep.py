@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tui_lake.cli.interrupts import deferred_interrupts
-from tui_lake.cli.options import PATH, Settings, force_option, json_option, with_settings
+from tui_lake.cli.options import PATH, Asked, force_option, json_option, with_settings
 from tui_lake.config import Config
 from tui_lake.errors import InputError, LakeError
 from tui_lake.text import count, duration
@@ -32,7 +32,7 @@ _LISTED_ERRORS = 5
 @force_option
 @with_settings
 def command(
-    settings: Settings,
+    settings: Asked,
     vary: tuple[str, ...],
     seeds: int | None,
     out: Path | None,
@@ -87,7 +87,7 @@ def command(
     return 0
 
 
-def _plan(settings: Settings, vary: tuple[str, ...], seeds: int | None) -> "Sweep":
+def _plan(settings: Asked, vary: tuple[str, ...], seeds: int | None) -> "Sweep":
     from tui_lake.sweeps.plan import DEFAULT_SEEDS, Sweep, parse_vary, read_sweep_file
 
     base, usual_seeds = Config(), DEFAULT_SEEDS
@@ -98,9 +98,8 @@ def _plan(settings: Settings, vary: tuple[str, ...], seeds: int | None) -> "Swee
     if both := varied.keys() & settings.flags.keys():
         raise InputError(f"{min(both)} is both set and varied.")
     listed = {name: values for name, values in listed.items() if name not in settings.flags}
-    return Sweep.over(
-        base.updated(**settings.flags), listed | varied, usual_seeds if seeds is None else seeds
-    )
+    seeds = usual_seeds if seeds is None else seeds
+    return Sweep.over(base, listed | varied, seeds, **settings.flags)
 
 
 def _execute(folder: "SweepFolder", jobs: int | None, scheduler: str | None) -> None:

@@ -7,7 +7,7 @@ import click
 from tui_lake.cli.interrupts import deferred_interrupts
 from tui_lake.cli.options import (
     PATH,
-    Settings,
+    Asked,
     check_run_path,
     force_option,
     json_option,
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @force_option
 @with_settings
 def command(
-    settings: Settings, out: Path | None, resume: Path | None, as_json: bool, force: bool
+    settings: Asked, out: Path | None, resume: Path | None, as_json: bool, force: bool
 ) -> int:
     """Train without the app. Ctrl+c saves what there is."""
     from tui_lake.cli.output import note, title
@@ -75,10 +75,10 @@ def _report(run: "Run", out: Path, as_json: bool) -> None:
         printer.print(f"Carry on with: tui-lake train --resume {out}")
 
 
-def _resume(file: Path, settings: Settings) -> "Run":
+def _resume(file: Path, settings: Asked) -> "Run":
     from tui_lake.storage.opening import load
 
-    given = settings.given()
+    given = settings.config()
     run = load(file, **given)
     for unit in ("episodes", "steps"):
         if (given.get(unit) or 2**62) < getattr(run, unit):

@@ -1,6 +1,18 @@
-"""Every setting, declared once; the presets; and the lists of learners and known worlds."""
+"""Every setting, declared once. A `Config` asks for some, and `resolve` works out them all."""
 
-from tui_lake.config.model import SETTINGS, Config
+from tui_lake.config.defaults import Scale
+from tui_lake.config.model import SETTINGS, Settings, WorldSettings
+from tui_lake.config.request import Config
+from tui_lake.config.resolving import resolve, world_settings
 from tui_lake.config.setting import Setting
 
-__all__ = ["SETTINGS", "Config", "Setting"]
+__all__ = [
+    "SETTINGS",
+    "Config",
+    "Scale",
+    "Setting",
+    "Settings",
+    "WorldSettings",
+    "resolve",
+    "world_settings",
+]

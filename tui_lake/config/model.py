@@ -1,31 +1,32 @@
-"""The settings model. The form, the flags, TOML files and the reference page come from here."""
+"""The settings of a run. The form, the flags, TOML files and the reference page come from here."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, Self
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
+from pydantic import JsonValue
 
 from tui_lake.config.algorithms import ALGORITHMS, Algorithm
-from tui_lake.config.checks import check_together, explain_refusal
 from tui_lake.config.environments import FAMILIES, MAX_STEP_LIMIT, RETIRED, Family, present_id
-from tui_lake.config.presets import PRESETS, fill_in
-from tui_lake.config.setting import Setting, declare
-from tui_lake.config.typed_values import understand
-from tui_lake.errors import InputError
+from tui_lake.config.presets import PRESETS
+from tui_lake.config.setting import AUTO, Group, Setting, declare
+
+if TYPE_CHECKING:
+    from tui_lake.config.request import Config
 
 MAX_EPISODES = 50_000_000
 _MAX_COUNT = 10**12
 _REWARD_LIMITS: dict[str, Any] = {"ge": -1e6, "le": 1e6}
 
 ScheduleName = Literal["constant", "exponential", "linear", "visits"]
-Condition = Callable[["Config"], bool]
+Condition = Callable[["Settings"], bool]
 
 
-def _on_lake(config: "Config") -> bool:
+def _on_lake(config: "Settings") -> bool:
     return config.family == "lake"
 
 
-def _on_random_lake(config: "Config") -> bool:
+def _on_random_lake(config: "Settings") -> bool:
     return _on_lake(config) and isinstance(config.map, str) and config.map.startswith("random:")
 
 
@@ -48,34 +49,14 @@ def _epsilon_is(*schedules: str) -> Condition:
     return lambda config: _uses_epsilon(config) and config.epsilon_schedule in schedules
 
 
-class Config(BaseModel):
-    """The settings of one run. What is not given comes from the preset.
+@dataclass(frozen=True)
+class WorldSettings:
+    """All that it takes to build a world. With no `max_steps`, the world keeps its own limit."""
 
-    `None` means "auto": such a setting is worked out from the world when a run starts.
-    """
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    request: "Config" = field(compare=False, repr=False)
+    """What the user asked for."""
 
     # fmt: off
-    preset: str = declare(
-        "default", "Run",
-        "Where other settings start from. default suits itself to the world; classic and primer "
-        "are the usual tutorials.",
-        choices=tuple(PRESETS))
-    episodes: int | None = declare(
-        None, "Run", "Training ends after this many episodes in all.", ge=1, le=MAX_EPISODES)
-    steps: int | None = declare(
-        None, "Run",
-        "Training ends after this many steps in all. Auto grows with the world, unless episodes "
-        "is set.",
-        ge=1, le=_MAX_COUNT)
-    seed: int = declare(
-        0, "Run", "The same seed and settings give the same table, bit for bit.",
-        ge=0, le=2**63 - 1)
-    score_every: int | None = declare(
-        None, "Run", "Episodes between points of the score curve. Auto gives about 50 points.",
-        ge=1, le=MAX_EPISODES)
-
     env: str = declare(
         "FrozenLake-v1", "World",
         "A Gymnasium id, such as CliffWalking-v1, Taxi-v4, Blackjack-v1 or module:Name-v0.",
@@ -108,9 +89,45 @@ class Config(BaseModel):
         "distance also pays the learner for nearing G. The best policy stays the same.",
         when=_on_lake)
     max_steps: int | None = declare(
-        None, "World",
+        AUTO, "World",
         "The step limit of an episode. Auto is 12.5 x (rows + columns) on a lake.",
         ge=1, le=MAX_STEP_LIMIT)
+    # fmt: on
+
+    @property
+    def env_id(self) -> str:
+        return present_id(self.env)
+
+    @property
+    def family(self) -> Family:
+        return FAMILIES.get(self.env_id, "other")
+
+
+@dataclass(frozen=True)
+class Settings(WorldSettings):
+    """Every setting of one run, worked out. Only `resolve` and run files make one."""
+
+    # fmt: off
+    preset: str = declare(
+        "default", "Run",
+        "Where other settings start from. default suits itself to the world; classic and primer "
+        "are the usual tutorials.",
+        choices=tuple(PRESETS))
+    episodes: int = declare(
+        AUTO, "Run", "Training ends after this many episodes in all.", ge=1, le=MAX_EPISODES)
+    steps: int | None = declare(
+        AUTO, "Run",
+        "Training ends after this many steps in all. Auto grows with the world, unless episodes "
+        "is set.",
+        ge=1, le=_MAX_COUNT)
+    seed: int = declare(
+        0, "Run", "The same seed and settings give the same table, bit for bit.",
+        ge=0, le=2**63 - 1)
+    score_every: int | None = declare(
+        AUTO, "Run",
+        "Episodes between points of the score curve. Auto scores often at first, and ever more "
+        "seldom.",
+        ge=1, le=MAX_EPISODES)
 
     algorithm: str = declare(
         "q-learning", "Learner", "The update rule.", choices=tuple(ALGORITHMS))
@@ -124,23 +141,23 @@ class Config(BaseModel):
     alpha_decay: float = declare(
         0.9999, "Learner", "Alpha is multiplied by this at each fall.",
         when=_alpha_is("exponential"), gt=0, le=1)
-    alpha_span: int | None = declare(
-        None, "Learner",
+    alpha_span: int = declare(
+        AUTO, "Learner",
         "linear: episodes or steps until alpha is at its floor. visits: visits until it is halved.",
         when=_alpha_is("linear", "visits"), ge=1, le=_MAX_COUNT)
-    alpha_per: Literal["episode", "step"] | None = declare(
-        None, "Learner", "Whether alpha falls after each episode or each step.",
+    alpha_per: Literal["episode", "step"] = declare(
+        AUTO, "Learner", "Whether alpha falls after each episode or each step.",
         when=_alpha_is("exponential", "linear"))
     alpha_min: float = declare(
         0.0, "Learner", "The floor under alpha.",
         when=_alpha_is("exponential", "linear", "visits"), ge=0, le=1)
-    alpha_cooling: int | None = declare(
-        None, "Learner",
+    alpha_cooling: int = declare(
+        AUTO, "Learner",
         "Steps over which alpha also falls to a twentieth, to quiet the last noise; 0 for never. "
         "Auto is the run's steps.",
         when=_alpha_is("visits"), ge=0, le=_MAX_COUNT)
-    initial_value: float | None = declare(
-        None, "Learner",
+    initial_value: float = declare(
+        AUTO, "Learner",
         "What the table starts at. Auto is the largest possible return, which lures the agent to "
         "untried moves.",
         when=lambda config: config.learner.learns_values, ge=-1e9, le=1e9)
@@ -172,13 +189,13 @@ class Config(BaseModel):
     epsilon_decay: float = declare(
         0.9995, "Exploration", "Epsilon is multiplied by this at each fall.",
         when=_epsilon_is("exponential"), gt=0, le=1)
-    epsilon_span: int | None = declare(
-        None, "Exploration",
+    epsilon_span: int = declare(
+        AUTO, "Exploration",
         "linear: episodes or steps until epsilon is at its floor. visits: visits until it is "
         "halved.",
         when=_epsilon_is("linear", "visits"), ge=1, le=_MAX_COUNT)
-    epsilon_per: Literal["episode", "step"] | None = declare(
-        None, "Exploration", "Whether epsilon falls after each episode or each step.",
+    epsilon_per: Literal["episode", "step"] = declare(
+        AUTO, "Exploration", "Whether epsilon falls after each episode or each step.",
         when=_epsilon_is("exponential", "linear"))
     epsilon_min: float = declare(
         0.01, "Exploration", "The floor under epsilon.",
@@ -198,90 +215,34 @@ class Config(BaseModel):
         "random", "Exploration", "Which of equally good actions is taken, in acting and scoring.")
     # fmt: on
 
-    def __init__(self, /, **given: Any) -> None:
-        typed = {
-            name: understand(SETTINGS[name], value) if name in SETTINGS else value
-            for name, value in given.items()
-        }
-        try:
-            super().__init__(**typed)
-        except ValidationError as error:
-            raise InputError(explain_refusal(error, SETTINGS)) from None
-        check_together(self.given, SETTINGS)
-        self.__dict__.update(fill_in(self.__dict__, self.given, self.env_id))
-
     @classmethod
-    def restored(cls, values: Mapping[str, Any], given: Iterable[str]) -> Self:
-        """Settings as they once were worked out, whatever the presets say today."""
-        checked = {name: getattr(cls(**{name: value}), name) for name, value in values.items()}
-        return cls(**{name: checked[name] for name in given}).filled(**checked)
-
-    @property
-    def given(self) -> dict[str, Any]:
-        """The settings that the user chose, as opposed to the preset."""
-        return {name: getattr(self, name) for name in SETTINGS if name in self.model_fields_set}
-
-    @property
-    def env_id(self) -> str:
-        return present_id(self.env)
-
-    @property
-    def family(self) -> Family:
-        return FAMILIES.get(self.env_id, "other")
+    def checked(cls, request: "Config", values: Mapping[str, Any]) -> Self:
+        return cls(request, **{name: each.checked(values[name]) for name, each in SETTINGS.items()})
 
     @property
     def learner(self) -> Algorithm:
         return ALGORITHMS[self.algorithm]
 
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in SETTINGS}
+
     def in_use(self) -> dict[str, Any]:
         """The settings that have an effect on this run."""
         return {name: getattr(self, name) for name in SETTINGS if SETTINGS[name].applies(self)}
 
-    def updated(self, **changes: Any) -> Self:
-        """Lay changes over these settings, dropping earlier choices that they overrule."""
-        kept = self.given
-        later = type(self)(**changes).given
-        for name in later:
-            for overruled in _OVERRULES.get(name, ()):
-                kept.pop(overruled, None)
-        for name in ("alpha", "epsilon"):
-            floor = f"{name}_min"
-            if later.get(name, 1) < kept.get(floor, 0) or kept.get(name, 1) < later.get(floor, 0):
-                kept.pop(floor if name in later else name)
-        if "env" in later and present_id(later["env"]) != self.env_id:
-            kept.pop("env_args", None)
-        if later.get("slippery") is False:
-            kept.pop("success_rate", None)
-        return type(self)(**(kept | later))
-
-    def without(self, *names: str) -> Self:
-        """Hand these settings back to the preset."""
-        return type(self)(**{name: v for name, v in self.given.items() if name not in names})
-
-    def filled(self, **values: Any) -> Self:
-        """Put in worked-out values, without counting them as the user's choice."""
-        copy = self.model_copy()
-        copy.__dict__.update(values)
-        return copy
-
     def notes(self) -> list[str]:
-        """What the user should know about how these settings were taken."""
+        """What the user should know about how their request was taken."""
         notes = [
             f"{name} has no effect with these settings."
-            for name in self.given
+            for name in self.request
             if not SETTINGS[name].applies(self)
         ]
-        if self.env in RETIRED:
-            notes.insert(0, f"Gymnasium has retired {self.env}; using {self.env_id}.")
+        if (env := self.request.get("env")) in RETIRED:
+            notes.insert(0, f"Gymnasium has retired {env}; using {self.env_id}.")
         return notes
 
 
-SETTINGS = {name: Setting.from_field(name, field) for name, field in Config.model_fields.items()}
-
-_OVERRULES = {
-    "episodes": ("steps",),
-    "steps": ("episodes",),
-    "success_rate": ("slippery",),
-    "alpha_decay": ("alpha_schedule",),
-    "epsilon_decay": ("epsilon_schedule",),
+_DECLARED = [Setting.from_field(each) for each in fields(Settings) if each.metadata]
+SETTINGS = {
+    each.name: each for group in get_args(Group) for each in _DECLARED if each.group == group
 }

@@ -21,7 +21,7 @@ def nickname(run: Portrait, other: Portrait) -> str:
     differing = [
         name
         for name in SETTINGS
-        if name in run.config.given | other.config.given
+        if name in run.config.request or name in other.config.request
         if getattr(run.config, name) != getattr(other.config, name)
     ]
     if not differing:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_lake.config import SETTINGS, Config
+from tui_lake.config import SETTINGS, Settings
 from tui_lake.training.history import Checkpoint, Episodes
 from tui_lake.worlds.model import Counts, Flags, Floats
 from tui_lake.worlds.world import World
@@ -25,7 +25,7 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Portrait:
-    config: Config
+    config: Settings
     world: World
     method: str
     table: Floats

@@ -62,8 +62,8 @@ def _describe_sweep(folder: Path) -> str:
 
 def _facts(about: About) -> list[str]:
     chosen = [
-        f"{SETTINGS[name].label} {as_text(about.settings.get(name))}"
-        for name in about.given
+        f"{SETTINGS[name].label} {as_text(value)}"
+        for name, value in about.request.items()
         if name in SETTINGS and name not in ("env", "map", "slippery", "algorithm", "episodes")
     ]
     length = [count(about.position.episodes, "episode")] if about.position.episodes else []

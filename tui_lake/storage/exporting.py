@@ -42,7 +42,7 @@ def _as_json(run: Run) -> bytes:
         for name, value in run.config.in_use().items()
         if SETTINGS[name].group == "World" or name in ("algorithm", "gamma", "ties")
     }
-    if "env_args" in settings and "slippery" not in run.config.given:
+    if "env_args" in settings and "slippery" not in run.config.request:
         settings.pop("slippery", None)  # The arguments may have the last word on it.
     actions = [action.name for action in run.world.actions]
     content = {"settings": settings, "actions": actions, "q_table": run.q_table.tolist()}
@@ -92,7 +92,7 @@ def export_for_course(run: Run, path: Path) -> dict[str, Any]:
     if config.family != "other":
         model["slippery"] = config.slippery
     if config.family == "lake":
-        model |= {name: config.given[name] for name in LAKE_RULES if name in config.given}
+        model |= {name: config.request[name] for name in LAKE_RULES if name in config.request}
         built_in = config.map in ("4x4", "8x8")
         model |= {"map_name": config.map} if built_in else {"desc": list(world.recipe.rows)}
     with writing(path) as file:

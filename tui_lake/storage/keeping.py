@@ -90,7 +90,7 @@ class Shelf:
             ) from error
         if run is not None:
             run.save(self.run_path)
-        write_text(self.folder / "settings.json", json.dumps(draft.given))
+        write_text(self.folder / "settings.json", json.dumps(dict(draft)))
         if pinned is not None:
             paths = [self.folder / f"pinned-{at}.npz" for at in range(len(pinned))]
             for each, path in zip(pinned, paths, strict=True):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_lake.config import Config
+from tui_lake.config import Config, resolve, world_settings
 from tui_lake.errors import InputError
 from tui_lake.storage.foreign_table import ForeignTable
 from tui_lake.storage.settings_file import safe_env
@@ -31,30 +31,30 @@ def place(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
     own = Config(**table.settings)
     if "env" not in settings:
         safe_env(own.env, None)
-    if isinstance(own.map, str) and not is_named(own.map):
-        raise InputError(f"it names the map {own.map[:40]!r}, which is not a built-in one.")
-    config = own.updated(**settings)
+    if isinstance(lake := own.get("map"), str) and not is_named(lake):
+        raise InputError(f"it names the map {lake[:40]!r}, which is not a built-in one.")
+    config = own.merge(**settings)
 
     assumed = []
-    if config.env_id == "FrozenLake-v1" and "map" not in config.given:
+    if world_settings(config).env_id == "FrozenLake-v1" and "map" not in config:
         guess = _guess_world(table)
-        if "env" not in config.given or "map" in guess:
-            config = Config(**config.given | guess)
+        if "env" not in config or "map" in guess:
+            config = Config(**config, **guess)
             assumed.append("world")
     world = build_world(config)
     notes: list[str] = []
     values = _fit(table, world, notes)
-    if "shaping" not in own.given and values.shape == world.shape:
-        values = values - shaping_potential(world, config)[:, None]
+    if "shaping" not in own and values.shape == world.shape:
+        values = values - shaping_potential(world, resolve(config))[:, None]
     run = run_from_table(config, values)
     if "initial_value" in settings:
         notes.append("initial_value has no effect on a table that is read from a file.")
 
-    run.ice_is_assumed = config.family in ("lake", "cliff") and not own.given.keys() & {
+    run.ice_is_assumed = run.config.family in ("lake", "cliff") and not own.keys() & {
         "slippery",
         "success_rate",
     }
-    if run.ice_is_assumed and not config.given.keys() & {"slippery", "success_rate", "preset"}:
+    if run.ice_is_assumed and not config.keys() & {"slippery", "success_rate", "preset"}:
         assumed.append("ice")
     if assumed:
         shape = ", from its shape" if "world" in assumed else ""

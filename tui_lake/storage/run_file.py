@@ -1,6 +1,8 @@
 """A run as one `.npz` file. The format is described in docs/files.md."""
 
+import json
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
@@ -10,11 +12,13 @@ import numpy as np
 from numpy.lib.format import write_array
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic_core import to_jsonable_python
 
 from tui_lake import __version__
-from tui_lake.config import Config
+from tui_lake.config import Config, Settings
 from tui_lake.config.model import MAX_EPISODES
 from tui_lake.errors import InputError
+from tui_lake.storage import format_1
 from tui_lake.storage.arrays import read_member, reading
 from tui_lake.storage.atomic import writing
 from tui_lake.storage.settings_file import safe_env
@@ -26,7 +30,7 @@ from tui_lake.training.run import Run, Source
 from tui_lake.worlds.lake_maps import is_named, lake_rows
 from tui_lake.worlds.world import build_world
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _SMALL_ARRAY_BYTES = 2**22
 
 
@@ -38,10 +42,11 @@ class About(BaseModel):
     tui_lake: str
     gymnasium: str
     settings: dict[str, JsonValue]
-    given: list[str]
+    request: dict[str, JsonValue]
     map_rows: tuple[str, ...]
     source: Source
     ice_is_assumed: bool
+    course_recipe: dict[str, JsonValue] = {}
     seconds: float
     position: Position
     origin: Position
@@ -57,11 +62,12 @@ def write_run(run: Run, path: Path) -> None:
     about = About(
         tui_lake=__version__,
         gymnasium=gymnasium.__version__,
-        settings=run.config.model_dump(mode="json"),
-        given=list(run.config.given),
+        settings=to_jsonable_python(run.config.values()),
+        request=to_jsonable_python(dict(run.config.request)),
         map_rows=run.world.recipe.rows,
         source=run.source,
         ice_is_assumed=run.ice_is_assumed,
+        course_recipe=run.course_recipe,
         seconds=run.seconds,
         position=now.position,
         origin=run.origin.position,
@@ -120,7 +126,7 @@ def read_run(archive: ZipFile, named_env: str | None) -> Run:
     origin = _snapshot(archive, "origin_", about.origin, engine)
     engine.restore(_snapshot(archive, "", about.position, engine))
 
-    points = read_member(archive, "checkpoints", 8 * len(Checkpoint._fields) * (episodes + 100))
+    points = read_member(archive, "checkpoints", 8 * len(Checkpoint._fields) * (episodes + 1000))
     _require(not np.isinf(points).any(), "the score curve")
     checkpoints = [Checkpoint(int(row[0]), int(row[1]), *row[2:]) for row in points.tolist()]
     residuals = read_member(archive, "residuals", _SMALL_ARRAY_BYTES).astype(np.float64).ravel()
@@ -133,6 +139,7 @@ def read_run(archive: ZipFile, named_env: str | None) -> Run:
         about.seconds,
         residuals,
         ice_is_assumed=about.ice_is_assumed,
+        course_recipe=about.course_recipe,
     )
 
 
@@ -140,18 +147,23 @@ def _about(archive: ZipFile) -> About:
     version = int(read_member(archive, "format_version", 8))
     if version > FORMAT_VERSION:
         raise InputError(f"it is in format {version}, from a newer tui-lake. Upgrade to open it.")
-    return About.model_validate_json(str(read_member(archive, "about", _SMALL_ARRAY_BYTES)))
+    about = json.loads(str(read_member(archive, "about", _SMALL_ARRAY_BYTES)))
+    return About.model_validate(format_1.upgraded_about(about) if version == 1 else about)
 
 
-def _config(about: About, named_env: str | None) -> Config:
-    config = Config.restored(about.settings, about.given)
-    needed = (config.episodes, config.initial_value, config.alpha_span, config.epsilon_span)
-    _require(None not in needed, "the settings")
-    config = config.filled(env=safe_env(config.env, named_env))
+def _config(about: About, named_env: str | None) -> Settings:
+    """The settings as they were worked out then, whatever the presets say today."""
+    config = Settings.checked(Config(**about.request), about.settings)
+    _require(config.max_steps is not None, "the settings")
+    changes: dict[str, Any] = {}
+    if (env := safe_env(config.env, named_env)) != config.env:
+        changes["env"] = env
     # The rows in the file are the lake, whatever its name would mean today.
-    if config.family != "lake" or (is_named(config.map) and lake_rows(config) == about.map_rows):
-        return config
-    return config.filled(map=about.map_rows)
+    if config.family == "lake" and not (
+        is_named(config.map) and lake_rows(config) == about.map_rows
+    ):
+        changes["map"] = about.map_rows
+    return replace(config, request=Config(**{**config.request, **changes}), **changes)
 
 
 def _snapshot(archive: ZipFile, prefix: str, position: Position, engine: Engine) -> Snapshot:

@@ -52,9 +52,9 @@ def settings_from(values: Mapping[str, Any], path: Path, named_env: str | None) 
 
 def write_settings(config: Config, path: Path) -> None:
     """Write what the user chose. The rest is left to the preset."""
-    given = {name: value for name, value in config.given.items() if value is not None}
+    given = {name: value for name, value in config.items() if value is not None}
     try:
-        text = tomli_w.dumps({"preset": config.preset} | given)
+        text = tomli_w.dumps({"preset": config.get("preset", "default")} | given)
     except TypeError as error:
         raise InputError("TOML has no way to write a null in env_args.") from error
     write_text(path, text)

@@ -18,7 +18,7 @@ _BATCH_SECONDS = 0.25
 def warm_up(sweep: Sweep) -> None:
     """Compile each learner once, here, and refuse a world that no run could use."""
     varies_world = bool({"env", "env_args"} & set(sweep.varied))
-    for config in {v.config.algorithm: v.config for v in sweep.variants}.values():
+    for config in {v.config.get("algorithm"): v.config for v in sweep.variants}.values():
         try:
             new_run(config).prepare()
         except LakeError as error:
@@ -50,7 +50,7 @@ def execute(folder: SweepFolder, pool: Pool, on_progress: Callable[[], None]) ->
 def _jobs(sweep: Sweep, indices: list[int]) -> Iterator[Job]:
     for index in indices:
         variant, seed = sweep.job(index)
-        yield index, variant.config.given | {"seed": seed}
+        yield index, {**variant.config, "seed": seed}
 
 
 def _lines_of(future: Future[list[str]]) -> list[str]:

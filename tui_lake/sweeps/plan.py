@@ -10,8 +10,8 @@ from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from tui_lake.config import SETTINGS, Config
-from tui_lake.config.checks import unknown_setting
+from tui_lake.config import Config, resolve
+from tui_lake.config.request import setting_named
 from tui_lake.config.setting import as_text
 from tui_lake.errors import InputError
 from tui_lake.storage.settings_file import beside, read_toml, safe_env, settings_from
@@ -39,8 +39,9 @@ class Sweep:
     seeds: int
 
     @classmethod
-    def over(cls, base: Config, vary: Mapping[str, list[Any]], seeds: int) -> Self:
-        if "seed" in vary or "seed" in base.given:
+    def over(cls, base: Config, vary: Mapping[str, list[Any]], seeds: int, /, **fixed: Any) -> Self:
+        """The varied and the `fixed` settings count alike, and overrule those of `base`."""
+        if "seed" in {*base, *vary, *fixed}:
             raise InputError("A sweep uses the seeds 0 to N-1. Give N as seeds, not seed.")
         options = {name: _options(name, values) for name, values in vary.items()}
         _check_size(prod(map(len, options.values())), seeds)
@@ -48,7 +49,7 @@ class Sweep:
         for labels in product(*options.values()):
             chosen = dict(zip(options, labels, strict=True))
             values = {name: options[name][label] for name, label in chosen.items()}
-            config = Config(**base.given | values)
+            config = base.merge(**fixed, **values)
             variants.append(Variant(chosen, with_whole_map(config)))
         return cls(variants, seeds)
 
@@ -63,7 +64,7 @@ class Sweep:
         return cls(variants, content["seeds"])
 
     def to_json(self) -> str:
-        variants = [(variant.labels, variant.config.given) for variant in self.variants]
+        variants = [(variant.labels, dict(variant.config)) for variant in self.variants]
         return json.dumps({"format_version": 1, "seeds": self.seeds, "variants": variants})
 
     @cached_property
@@ -90,7 +91,7 @@ class Sweep:
 
     def notes(self) -> list[str]:
         """A setting that only some variants use is no mistake; one that none uses may be."""
-        each = [variant.config.notes() for variant in self.variants]
+        each = [resolve(variant.config).notes() for variant in self.variants]
         return [note for note in each[0] if all(note in notes for notes in each)]
 
 
@@ -121,12 +122,11 @@ def read_sweep_file(path: Path, named_env: str | None) -> tuple[Config, dict[str
 
 
 def _options(name: str, values: list[Any]) -> dict[str, Any]:
-    if name not in SETTINGS:
-        raise InputError(unknown_setting(name, SETTINGS))
+    setting_named(name)
     if not values:
         raise InputError(f"{name} is varied over no values.")
     _check_size(len(values), 1)
-    checked = [getattr(Config(**{name: value}), name) for value in values]
+    checked = [Config(**{name: value})[name] for value in values]
     return {as_text(value): value for value in checked}
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from tui_lake.analysis import statistics
 from tui_lake.analysis.statistics import Estimate
+from tui_lake.config import resolve
 from tui_lake.sweeps.folder import SweepFolder
 from tui_lake.sweeps.plan import Variant
 from tui_lake.sweeps.work import CURVE_COLUMNS, Result
@@ -50,7 +51,7 @@ class Ranking:
 
 def rank(folder: SweepFolder, metric: str | None = None) -> Ranking:
     sweep = folder.sweep
-    configs = [variant.config for variant in sweep.variants]
+    configs = [resolve(variant.config) for variant in sweep.variants]
     headline = "success" if all(config.family == "lake" for config in configs) else "mean_return"
     metric = metric or headline
     good = (result for result in folder.results() if not result.error)
@@ -65,9 +66,7 @@ def rank(folder: SweepFolder, metric: str | None = None) -> Ranking:
         standings[0].scores, standings[leaders].scores
     ):
         leaders += 1
-    axis = (
-        "episodes" if all(config.episodes and not config.steps for config in configs) else "steps"
-    )
+    axis = "steps" if any(config.steps for config in configs) else "episodes"
     return Ranking(metric, headline, axis, standings, leaders)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tui_lake.agents.agent import Sizes, learner_named, new_agent
 from tui_lake.agents.chance import new_dice
 from tui_lake.agents.table import rank_all
-from tui_lake.config import Config
+from tui_lake.config import Settings
 from tui_lake.training import dynamics, live
 from tui_lake.training.history import Episodes
 from tui_lake.training.loop import BETWEEN_EPISODES, Position, Report, Rules, loop_for
@@ -28,7 +28,7 @@ class Snapshot(NamedTuple):
 
 
 class Engine:
-    def __init__(self, config: Config, world: World, values: Floats, history: Episodes) -> None:
+    def __init__(self, config: Settings, world: World, values: Floats, history: Episodes) -> None:
         self.config, self.world, self.history = config, world, history
         self.position = Position()
         self.agent = new_agent(config, values)

@@ -1,11 +1,11 @@
 """A run: it advances by any number of steps, with the same result however it is sliced."""
 
 from dataclasses import dataclass, field
-from math import ceil, nan
+from math import nan
 from os import PathLike
 from pathlib import Path
 from time import perf_counter
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -14,8 +14,8 @@ from tui_lake.analysis.evaluation import follow, greedy_policy, table_error
 from tui_lake.analysis.reach import reachable
 from tui_lake.analysis.sampling import sample_score
 from tui_lake.analysis.scores import Score, ceiling, exact_score, optimum
-from tui_lake.config import Config
-from tui_lake.training.defaults import curve_points
+from tui_lake.config import Settings
+from tui_lake.training.curve import next_point
 from tui_lake.training.engine import NEVER, Engine, Snapshot
 from tui_lake.training.history import Checkpoint, Episodes
 from tui_lake.training.loop import NO_REPORT, Report
@@ -45,6 +45,8 @@ class Run:
     notes: list[str] = field(default_factory=list)
     """What was assumed or set aside in making this run."""
     ice_is_assumed: bool = False
+    course_recipe: dict[str, Any] = field(default_factory=dict)
+    """How an imported table was trained and graded, as its Hugging Face course file said."""
     _scored: tuple[bytes, Score] | None = None
     _followed: dict[bytes, tuple[float, float]] = field(default_factory=dict)
 
@@ -52,8 +54,8 @@ class Run:
         return f"<Run {self.world.title} · {self.method} · {self.episodes:,} episodes>"
 
     @property
-    def config(self) -> Config:
-        """The settings, with every automatic one worked out."""
+    def config(self) -> Settings:
+        """Every setting, worked out. `config.request` is what was asked for."""
         return self.engine.config
 
     @property
@@ -117,7 +119,7 @@ class Run:
     @property
     def progress(self) -> float:
         by_steps = self.steps / (self.config.steps or NEVER)
-        return min(1.0, max(by_steps, self.episodes / (self.config.episodes or NEVER)))
+        return min(1.0, max(by_steps, self.episodes / self.config.episodes))
 
     @property
     def finished(self) -> bool:
@@ -176,7 +178,7 @@ class Run:
             self.prepare()
         began, report, engine = perf_counter(), NO_REPORT, self.engine
         last_step = min(self.steps + steps, self.config.steps or NEVER)
-        last_episode = min(self.episodes + episodes, self.config.episodes or NEVER)
+        last_episode = min(self.episodes + episodes, self.config.episodes)
         while self.steps < last_step and self.episodes < last_episode:
             due_step, due_episode = self.next_checkpoint()
             report = engine.go(min(last_step, due_step), min(last_episode, due_episode))
@@ -189,8 +191,9 @@ class Run:
         """The step or the episode, whichever comes first, at which the curve gets a point."""
         if every := self.config.score_every:
             return NEVER, (self.episodes // every + 1) * every
-        every = ceil((self.config.steps or NEVER) / curve_points(self.world))
-        return (self.steps // every + 1) * every, NEVER
+        if steps := self.config.steps:
+            return next_point(self.steps, steps, self.world, in_steps=True), NEVER
+        return NEVER, next_point(self.episodes, self.config.episodes, self.world, in_steps=False)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a run file, replacing any file of that name in one step."""

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from tui_lake.analysis.planning import METHODS
-from tui_lake.config import SETTINGS, Config
+from tui_lake.config import SETTINGS, Config, Settings, resolve
 from tui_lake.errors import InputError
-from tui_lake.training.defaults import resolve
 from tui_lake.training.engine import Engine
 from tui_lake.training.history import Episodes
 from tui_lake.training.pacing import Slicer
 from tui_lake.training.run import Run, Source
+from tui_lake.worlds.lake_maps import with_whole_map
 from tui_lake.worlds.model import Floats
 from tui_lake.worlds.world import World, build_world, shaping_potential
 
@@ -23,8 +23,8 @@ BUDGET = frozenset({"episodes", "steps", "score_every"})
 _ROOM = 10_000_000
 
 
-def train(config: Config | None = None) -> Run:
-    """Train from scratch to the end."""
+def train(config: Config | Settings | None = None) -> Run:
+    """Train from scratch to the end. Given a run's `config`, this repeats that run."""
     run = new_run(config or Config())
     for note in run.notes:
         warnings.warn(note, stacklevel=2)
@@ -34,14 +34,14 @@ def train(config: Config | None = None) -> Run:
     return run
 
 
-def solve(config: Config | None = None, method: str = "value-iteration") -> Run:
+def solve(config: Config | Settings | None = None, method: str = "value-iteration") -> Run:
     """Work out the optimal table from the transition probabilities."""
     if method not in METHODS:
         raise InputError(f"method must be one of {', '.join(METHODS)}, not {method!r}.")
-    config = config or Config()
-    if not config.learner.learns_values:
-        config = config.without("algorithm")
-    world = build_world(config)
+    request = config.request if isinstance(config, Settings) else config or Config()
+    if not resolve(request).learner.learns_values:
+        request = request.without("algorithm")
+    config, world = settle(request)
     model = world.exact_model
     METHODS[method](build_world(Config(map="SF/FG")).exact_model, 0.5)  # Compiles, untimed.
     began = perf_counter()
@@ -49,42 +49,38 @@ def solve(config: Config | None = None, method: str = "value-iteration") -> Run:
     seconds = perf_counter() - began
     values = (plan.q_table - shaping_potential(world, config)[:, None]) * world.playable[:, None]
     source: Source = "value-iteration" if method == "value-iteration" else "policy-iteration"
-    run = run_from_table(config, values, source)
+    run = run_from_table(config.request, values, source)
     run.seconds, run.residuals = seconds, plan.residuals
     return run
 
 
-def new_run(config: Config) -> Run:
-    world = build_world(config)
-    resolved = resolve(config, world)
+def settle(request: Config, *, from_table: bool = False) -> tuple[Settings, World]:
+    """Build the world that is asked for, and work out the settings for it."""
+    request = with_whole_map(request)
+    world = build_world(request)
+    return resolve(request, world.scale, from_table=from_table), world
+
+
+def new_run(config: Config | Settings) -> Run:
+    config, world = settle(config) if isinstance(config, Config) else (config, build_world(config))
     # Rows where no one can stand are never read, and look less puzzling as zeros.
     values = np.zeros(world.shape)
-    values[world.playable] = resolved.initial_value if config.learner.learns_values else 0
-    engine = Engine(resolved, world, values, _room_for(resolved))
+    values[world.playable] = config.initial_value if config.learner.learns_values else 0
+    engine = Engine(config, world, values, _room_for(config))
     return Run(engine, engine.snapshot(), notes=config.notes())
 
 
-def run_from_table(config: Config, values: Floats, source: Source = "imported") -> Run:
-    world = build_world(config)
+def run_from_table(request: Config, values: Floats, source: Source = "imported") -> Run:
+    config, world = settle(request, from_table=True)
     _check_fit(values, world)
-    resolved = resolve(config, world, from_table=True)
-    engine = Engine(resolved, world, values, _room_for(resolved))
+    engine = Engine(config, world, values, _room_for(config))
     return Run(engine, engine.snapshot(), source, notes=config.notes())
 
 
 def continued(run: Run, resets: Collection[str] = (), /, **changes: Any) -> Run:
     """A copy of a run that goes on under changed settings. The original stays as it is."""
-    asked = run.config.without(*resets).updated(**changes)
-    world = build_world(asked)
+    config, world = _amended(run, resets, changes)
     _check_fit(run.q_table, world)
-    config = resolve(asked, world, from_table=run.source != "trained")
-    if {
-        *resets,
-        *changes,
-    } <= BUDGET:  # Even a schedule that was fitted to the old length stays put.
-        config = config.filled(**run.config.model_dump(exclude=set(BUDGET)))
-    elif config.alpha_cooling and "alpha_cooling" not in config.given:
-        config = config.filled(alpha_cooling=run.config.alpha_cooling)
     changed = {name for name in SETTINGS if getattr(config, name) != getattr(run.config, name)}
     if config.learner.learns_values != run.config.learner.learns_values and run.steps:
         raise InputError(
@@ -98,7 +94,7 @@ def continued(run: Run, resets: Collection[str] = (), /, **changes: Any) -> Run:
     engine = Engine(config, world, values, history)
     _carry_over(run.engine, engine, changed - BUDGET)
 
-    notes = asked.notes()
+    notes = config.notes()
     if "initial_value" in changes and "initial_value" in changed:
         notes.append("initial_value has no effect on a run that has begun.")
     return replace(
@@ -119,6 +115,25 @@ def lengthened(run: Run) -> Run:
     if by_steps:
         return continued(run, steps=2 * run.steps)
     return continued(run, episodes=2 * run.episodes)
+
+
+def _amended(run: Run, resets: Collection[str], changes: dict[str, Any]) -> tuple[Settings, World]:
+    """A run's settings, altered only where these changes reach.
+
+    A new length alone refits nothing, and nor does a later release with other defaults.
+    """
+    was, from_table = run.config.request, run.source != "trained"
+    if not resets and not changes:
+        return run.config, run.world
+    fresh, world = settle(was.without(*resets).merge(**changes), from_table=from_table)
+    at_old_length = Config(**fresh.request.without(*BUDGET), **{n: was[n] for n in BUDGET & {*was}})
+    before = resolve(was, run.world.scale, from_table=from_table).values()
+    after = resolve(at_old_length, world.scale, from_table=from_table).values()
+    reached = {name for name in SETTINGS if before[name] != after[name]} | {*changes}
+    if BUDGET & {*resets, *changes}:
+        reached |= BUDGET
+    kept = {name: value for name, value in run.config.values().items() if name not in reached}
+    return replace(fresh, **kept), world
 
 
 def _carry_over(old: Engine, new: Engine, changed: set[str]) -> None:
@@ -145,9 +160,9 @@ def _carry_over(old: Engine, new: Engine, changed: set[str]) -> None:
         new.abandon_episode()
 
 
-def _room_for(config: Config) -> Episodes:
+def _room_for(config: Settings) -> Episodes:
     # Zeroed memory costs nothing until it is written to.
-    return Episodes.empty(min(config.episodes or 0, config.steps or _ROOM, _ROOM) + 1)
+    return Episodes.empty(min(config.episodes, config.steps or _ROOM, _ROOM) + 1)
 
 
 def _check_fit(values: Floats, world: World) -> None:

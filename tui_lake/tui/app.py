@@ -48,7 +48,7 @@ class LakeApp(Shell, inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._on_new_theme())
-        given = self.draft.given
+        given = dict(self.draft)
         self.propose(self.draft)
         if self._load:
             self.main.files.open_path(self._load, given)
@@ -68,7 +68,7 @@ class LakeApp(Shell, inherit_bindings=False):
             self.tell(message, error=True)
 
         if answer == "y":
-            env = self.draft.given.get("env")
+            env = self.draft.get("env")
             self.do(
                 lambda bench: bench.take_over(shelf, env),
                 self.propose,

@@ -88,7 +88,8 @@ class Holdings:
     def keep(self) -> None:
         """Put the run, the pinned runs and the form where the next launch will find them."""
         state = (self.draft, self.run, self.run and self.run.steps, tuple(self.pinned))
-        if self.draft and (self.run or self.pinned or self._edited) and state != self._shelved:
+        worth_it = self.run or self.pinned or self._edited
+        if self.draft is not None and worth_it and state != self._shelved:
             run = None if state[1:3] == self._shelved[1:3] else self.run
             pinned = None if state[3:] == self._shelved[3:] else list(self.pinned)
             self._shelf.keep(self.draft, run, pinned)

@@ -11,7 +11,8 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.message_pump import MessagePump
 
-from tui_lake.config import Config
+from tui_lake.config import Config, Settings, resolve
+from tui_lake.errors import InputError
 from tui_lake.render.look import TO_ASCII, Look, depth_of, wants_ascii
 from tui_lake.text import printable
 from tui_lake.tui.canvas import Canvas
@@ -35,13 +36,13 @@ class Shell(App[None]):
         # With ANSI colours, NO_COLOR gets the terminal's own two instead of shades of grey.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.keys = keys
-        self.draft = self.resolved = draft
-        """The form's settings as given, and as worked out for their world."""
+        self.draft, self.resolved = draft, resolve(draft)
+        """The form's settings as asked for, and as worked out: at first only as a preview."""
         self.complaint = ""
         """Why the latest change to the form was refused."""
         self.refusal = ""
         """Why the app could not start."""
-        self._last_good: tuple[Config, Config] | None = None
+        self._last_good: tuple[Config, Settings] | None = None
         self.view: View | None = None
         self.worker = Worker(self.post_message)
         self.children_to_end = ExitStack()
@@ -58,6 +59,11 @@ class Shell(App[None]):
     def busy(self) -> str:
         """What the worker is at, if it is something slow."""
         return self._busy[0].busy if self._busy else ""
+
+    @property
+    def is_preview(self) -> bool:
+        """Whether the form's world has yet to be heard on the settings that depend on it."""
+        return self._last_good is None or self._last_good[0] is not self.draft
 
     @property
     def is_settled(self) -> bool:
@@ -85,7 +91,7 @@ class Shell(App[None]):
     def propose(self, draft: Config) -> None:
         """Change the form. If its world turns out not to work, the change is taken back."""
 
-        def accept(resolved: Config) -> None:
+        def accept(resolved: Settings) -> None:
             self._last_good = (draft, resolved)
             if self.draft is draft:
                 self.resolved = resolved
@@ -98,7 +104,11 @@ class Shell(App[None]):
             self.complaint = message
             return self.tell(message, error=True)
 
-        self.draft, self.resolved, self.complaint = draft, draft, ""
+        try:
+            self.draft, self.resolved, self.complaint = draft, resolve(draft), ""
+        except InputError as error:
+            refuse(str(error))
+            return
         self.do(lambda bench: bench.propose(draft), accept, failed=refuse, busy=COMPILING)
 
     def give_up(self, message: str) -> None:

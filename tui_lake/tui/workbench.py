@@ -5,7 +5,7 @@ from pathlib import Path
 from secrets import randbelow
 from typing import Any
 
-from tui_lake.config import Config
+from tui_lake.config import Config, Settings
 from tui_lake.errors import InputError
 from tui_lake.render import layers
 from tui_lake.render.portrait import Portrait
@@ -53,7 +53,7 @@ class Workbench:
 
     # Getting a run
 
-    def propose(self, draft: Config) -> Config:
+    def propose(self, draft: Config) -> Settings:
         """Check settings against their world, and return them worked out."""
         fresh = starting.new_run(draft)
         if self.status == "ready":  # With nothing trained yet, the panes follow the form.
@@ -82,9 +82,9 @@ class Workbench:
 
     def branch(self, draft: Config) -> None:
         """Go on from the moment shown under other settings. The original is pinned."""
-        was = self.run.config.given
-        changes = {name: value for name, value in draft.given.items() if was.get(name, ()) != value}
-        resets = was.keys() - draft.given.keys()
+        was = self.run.config.request
+        changes = {name: value for name, value in draft.items() if was.get(name, ()) != value}
+        resets = was.keys() - draft.keys()
         if not changes and not resets:
             raise InputError("Change a setting in Config first, or the branch would be the same.")
         branch = starting.continued(self.study.moment, resets, **changes)
@@ -96,7 +96,7 @@ class Workbench:
         if self.holdings.replaced is None:
             raise InputError("No run has been replaced.")
         self._adopt(self.holdings.replaced)
-        return self.run.config.without()
+        return self.run.config.request
 
     def take_over(self, shelf: Shelf, named_env: str | None) -> Config:
         draft, run = self.holdings.take_over(shelf, named_env)

@@ -12,7 +12,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from tui_lake.config import Config
+from tui_lake.config import WorldSettings
 from tui_lake.config.environments import MAX_STATES, MAX_TABLE_CELLS, Family
 from tui_lake.errors import InputError, LakeError
 from tui_lake.worlds.lake_maps import lake_rows
@@ -30,11 +30,11 @@ class Recipe:
     rows: Rows = ()
 
     @classmethod
-    def of(cls, config: Config) -> Self:
+    def of(cls, config: WorldSettings) -> Self:
         arguments: dict[str, Any] = {}
         if config.family != "other":
             arguments["is_rainy" if config.family == "taxi" else "is_slippery"] = config.slippery
-        if "slippery" in config.given and any(
+        if "slippery" in config.request and any(
             config.env_args.get(name, value) != value for name, value in arguments.items()
         ):
             raise InputError("env_args and slippery contradict each other.")

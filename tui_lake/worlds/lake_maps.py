@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 from gymnasium.envs.toy_text.frozen_lake import MAPS
 
-from tui_lake.config import Config
+from tui_lake.config import Config, WorldSettings, world_settings
 from tui_lake.errors import InputError
 from tui_lake.worlds.map_text import Rows, check_rows, check_size, read_map
 
 _RANDOM_TRIES = 20
 
 
-def lake_rows(config: Config) -> Rows:
+def lake_rows(config: WorldSettings) -> Rows:
     """The rows of the lake that the `map` setting names."""
     if not isinstance(config.map, str):
         return check_rows(tuple(row.upper() for row in config.map))
@@ -38,12 +38,13 @@ def is_named(lake: str | Rows) -> bool:
     return isinstance(lake, str) and (lake in MAPS or lake.startswith("random:"))
 
 
-def with_whole_map(config: Config) -> Config:
-    """The same settings, holding the lake's rows in place of the name of a file."""
-    if config.family != "lake":
-        return config
-    rows = lake_rows(config)
-    return config if is_named(config.map) else config.updated(map=rows)
+def with_whole_map(request: Config) -> Config:
+    """The same request, holding the lake's rows in place of a file that may change or go."""
+    asked = world_settings(request)
+    if asked.family != "lake":
+        return request
+    rows = lake_rows(asked)
+    return request if is_named(asked.map) else request.merge(map=rows)
 
 
 @lru_cache(maxsize=8)

@@ -9,7 +9,7 @@ from typing import Literal
 import gymnasium
 import numpy as np
 
-from tui_lake.config import Config
+from tui_lake.config import Config, Scale, Settings, WorldSettings, world_settings
 from tui_lake.config.environments import MAX_STEP_LIMIT
 from tui_lake.errors import InputError
 from tui_lake.worlds import layouts
@@ -73,6 +73,21 @@ class World:
             return np.array([tile == "G" for row in self.recipe.rows for tile in row])
         return np.full(self.n_states, self.has_goal)
 
+    @cached_property
+    def scale(self) -> Scale:
+        if self.model is None:
+            return Scale(*self.shape, self.max_steps, stepped=True)
+        reward, ends = self.model.reward, self.model.terminated
+        return Scale(
+            *self.shape,
+            self.max_steps,
+            sparse=self.recipe.family == "lake",
+            steady=self.recipe.family in ("cliff", "taxi"),
+            last_reward=float(reward.max(initial=0, where=ends)),
+            step_reward=float(reward.max(initial=0, where=~ends)),
+            largest_reward=float(abs(reward).max()),
+        )
+
     @property
     def state_legend(self) -> str:
         return "(sum, dealer, usable ace)" if self.recipe.env_id == "Blackjack-v1" else ""
@@ -84,7 +99,8 @@ class World:
         return str(values[0] if len(values) == 1 else tuple(values))
 
 
-def build_world(config: Config) -> World:
+def build_world(config: Config | WorldSettings) -> World:
+    config = world_settings(config) if isinstance(config, Config) else config
     return _with_step_limit(_build(Recipe.of(config)), config.max_steps)
 
 
@@ -156,7 +172,7 @@ def _title(recipe: Recipe) -> str:
     return recipe.env_id
 
 
-def shaping_potential(world: World, config: Config) -> Floats:
+def shaping_potential(world: World, config: Settings) -> Floats:
     """The potential Φ of each state, for shaping as in Ng, Harada and Russell (1999).
 
     It is what the goal would be worth from there on firm ice with no holes. The learner is paid

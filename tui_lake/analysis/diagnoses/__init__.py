@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from tui_lake.analysis.diagnoses.learning import about_the_learning
 from tui_lake.analysis.diagnoses.task import about_the_task
-from tui_lake.analysis.diagnoses.terms import PATIENT_GAMMA, Diagnosis, Evidence
+from tui_lake.analysis.diagnoses.terms import Diagnosis, Evidence
 
-__all__ = ["PATIENT_GAMMA", "Diagnosis", "Evidence", "diagnose"]
+__all__ = ["Diagnosis", "Evidence", "diagnose"]
 
 
 def diagnose(run: Evidence) -> list[Diagnosis]:
@@ -19,4 +19,4 @@ def diagnose(run: Evidence) -> list[Diagnosis]:
     if not found or found[0].code != "unwinnable":
         found += about_the_learning(run)
     found.sort(key=lambda each: (each.code != "other-ice", each.code == "discount"))
-    return [replace(each, remedy=each.remedy.trimmed(run.config)) for each in found]
+    return [replace(each, remedy=each.remedy.trimmed(run.config.request)) for each in found]

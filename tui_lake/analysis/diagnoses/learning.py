@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tui_lake.analysis.diagnoses.terms import HOPELESS, PATIENT_GAMMA, Diagnosis, Evidence, Remedy
+from tui_lake.analysis.diagnoses.terms import HOPELESS, Diagnosis, Evidence, Remedy
 from tui_lake.analysis.evaluation import action_values, follow, start_value
 from tui_lake.analysis.reach import leading_to
 from tui_lake.analysis.scores import ceiling, is_near_optimal, on_other_ice, optimum
-from tui_lake.config import SETTINGS, Config
+from tui_lake.config import SETTINGS, Settings
+from tui_lake.config.defaults import PATIENT_GAMMA
 from tui_lake.text import count, number, percent
 from tui_lake.worlds.model import Floats
 from tui_lake.worlds.world import shaping_potential
@@ -74,7 +75,7 @@ def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
         yield Diagnosis("not-settled", f"{_unrest(run, weight)} {shortfall}", _settle(run))
 
 
-def _uses_epsilon(config: Config) -> bool:
+def _uses_epsilon(config: Settings) -> bool:
     return SETTINGS["epsilon"].applies(config)
 
 
@@ -124,14 +125,14 @@ def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Reme
     config = run.config
     if not run.finished and not run.untried:
         return Remedy("let it train to its end")
-    if config.preset != "default" or config.given.keys() & set(resets):
+    if config.preset != "default" or config.request.keys() & set(resets):
         keep_ice = {"slippery": config.slippery} if config.family == "lake" else {}
         return Remedy(label, {"preset": "default", **keep_ice}, resets + _LENGTH)
-    if not run.episodes or "episodes" in config.given:
+    if not run.episodes or "episodes" in config.request:
         return Remedy("train for the default length", resets=_LENGTH)
     if config.gamma > PATIENT_GAMMA:
         return Remedy("set gamma to 0.99", {"gamma": 0.99})
-    if config.algorithm != "q-learning" and "steps" not in config.given:
+    if config.algorithm != "q-learning" and "steps" not in config.request:
         return Remedy("use Q-learning", {"algorithm": "q-learning"})
     steps = 4 * int(run.visits.sum())
     return Remedy(f"train for {steps:,} steps", {"steps": steps})

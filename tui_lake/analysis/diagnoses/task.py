@@ -1,11 +1,12 @@
 """What holds even the optimal policy below the ceiling: the lake, the limit, the aim."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tui_lake.analysis.diagnoses.terms import HOPELESS, Diagnosis, Remedy
 from tui_lake.analysis.planning import best_total
 from tui_lake.analysis.scores import ceiling, optimum
-from tui_lake.config import SETTINGS, Config
+from tui_lake.config import SETTINGS, Settings
 from tui_lake.config.environments import MAX_STEP_LIMIT
 from tui_lake.text import count, number, percent
 from tui_lake.worlds.lake_maps import with_path
@@ -17,7 +18,7 @@ _SETTING_COSTS = 0.9
 _REWARDS = ("goal_reward", "hole_reward", "step_reward")
 
 
-def about_the_task(config: Config, world: World) -> Iterator[Diagnosis]:
+def about_the_task(config: Settings, world: World) -> Iterator[Diagnosis]:
     model, best = world.exact_model, ceiling(world).success
     longer = min(max(_LONGER * world.max_steps, _usual_limit(config)), MAX_STEP_LIMIT)
     # On a huge lake, working out a longer limit would take longer than the run.
@@ -41,11 +42,11 @@ def about_the_task(config: Config, world: World) -> Iterator[Diagnosis]:
         yield from _wrong_aim(config, world, best)
 
 
-def _usual_limit(config: Config) -> int:
-    return build_world(config.filled(max_steps=None)).max_steps
+def _usual_limit(config: Settings) -> int:
+    return build_world(replace(config, max_steps=None)).max_steps
 
 
-def _unwinnable(config: Config, world: World, best: float) -> Diagnosis:
+def _unwinnable(config: Settings, world: World, best: float) -> Diagnosis:
     rows, opened = world.recipe.rows, with_path(world.recipe.rows)
     if holes := "".join(rows).count("H") - "".join(opened).count("H"):
         return Diagnosis(
@@ -62,12 +63,12 @@ def _unwinnable(config: Config, world: World, best: float) -> Diagnosis:
     )
 
 
-def _wrong_aim(config: Config, world: World, best: float) -> Iterator[Diagnosis]:
+def _wrong_aim(config: Settings, world: World, best: float) -> Iterator[Diagnosis]:
     """The optimal policy itself is far below the ceiling: blame the rewards or the discount."""
     aimed = optimum(world, config.gamma).success
     if config.family == "lake":
         plain_world = build_world(
-            config.filled(**{name: SETTINGS[name].default for name in _REWARDS})
+            replace(config, **{name: SETTINGS[name].default for name in _REWARDS})
         )
         plain = optimum(plain_world, config.gamma).success
         if aimed < _SETTING_COSTS * plain:

@@ -3,12 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from tui_lake.config import SETTINGS, Config
+from tui_lake.config import SETTINGS, Config, Settings, resolve
 from tui_lake.worlds.model import Counts, Floats
 from tui_lake.worlds.world import World
-
-PATIENT_GAMMA = 0.999
-"""Above this, taking longer costs a learner too little to notice."""
 
 HOPELESS = 1e-3
 
@@ -20,17 +17,17 @@ class Remedy:
     resets: tuple[str, ...] = ()
     """Settings handed back to the preset."""
 
-    def apply(self, config: Config) -> Config:
-        return config.without(*self.resets).updated(**self.changes)
+    def apply(self, request: Config) -> Config:
+        return request.without(*self.resets).merge(**self.changes)
 
-    def trimmed(self, config: Config) -> "Remedy":
+    def trimmed(self, request: Config) -> "Remedy":
         """Without the parts that would change nothing."""
-        resets = tuple(name for name in self.resets if name in config.given)
-        rest = config.without(*resets).updated(preset=self.changes.get("preset", config.preset))
+        resets = tuple(name for name in self.resets if name in request)
         changes = {
             name: value
             for name, value in self.changes.items()
-            if getattr(config if name == "preset" else rest, name) != value
+            if name != "slippery" or resolve(self.apply(request).without(name)).slippery != value
+            if name != "preset" or request.get(name, "default") != value
         }
         return Remedy(self.label, changes, resets)
 
@@ -57,7 +54,7 @@ class Diagnosis:
 
 @dataclass(frozen=True)
 class Evidence:
-    config: Config
+    config: Settings
     world: World
     table: Floats
     policy: Floats

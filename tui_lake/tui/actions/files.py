@@ -47,7 +47,7 @@ class FileActions:
 
         def opened(run: "Run") -> None:
             self.shell.tell(*run.notes)
-            self.shell.propose(run.config.without())
+            self.shell.propose(run.config.request)
 
         def work(bench: "Workbench") -> "Run":
             return bench.open(path, flags or {})

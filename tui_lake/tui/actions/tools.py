@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tui_lake.config import Config
+from tui_lake.config import Config, world_settings
 from tui_lake.tui.screens.dialogs import Prompt
 from tui_lake.tui.shell import COMPILING, Shell
 
@@ -32,16 +32,18 @@ class ToolActions:
 
     def edit_map(self) -> None:
         draft = self.shell.draft
-        draft = draft if draft.family == "lake" else draft.updated(env="FrozenLake-v1")
+        draft = (
+            draft if world_settings(draft).family == "lake" else draft.merge(env="FrozenLake-v1")
+        )
 
         def use(rows: tuple[str, ...] | None) -> None:
             if rows:
-                self.shell.propose(draft.without("hole_density", "map_seed").updated(map=rows))
+                self.shell.propose(draft.without("hole_density", "map_seed").merge(map=rows))
 
         def read_rows(_: object) -> tuple[str, ...]:
             from tui_lake.worlds.lake_maps import lake_rows
 
-            return lake_rows(draft)
+            return lake_rows(world_settings(draft))
 
         def show(rows: tuple[str, ...]) -> None:
             from tui_lake.tui.screens.map_editor import MapEditor

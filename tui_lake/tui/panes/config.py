@@ -8,9 +8,9 @@ from rich.text import Text
 from textual import events
 from textual.widgets import Input
 
-from tui_lake.config import SETTINGS, Config, Setting
+from tui_lake.config import SETTINGS, Config, Setting, Settings, resolve
 from tui_lake.config.environments import FAMILIES
-from tui_lake.config.setting import as_text
+from tui_lake.config.setting import AUTO, as_text
 from tui_lake.errors import InputError
 from tui_lake.storage.settings_file import read_settings, write_settings
 from tui_lake.text import clipped, printable
@@ -38,7 +38,7 @@ class ConfigPane(Pane):
         self._row_on_screen = 0
 
     def settings(self) -> list[Setting]:
-        return [SETTINGS[name] for name in self.shell.draft.in_use()]
+        return [SETTINGS[name] for name in self.shell.resolved.in_use()]
 
     def draw(self, width: int, height: int) -> list[Text]:
         shell, settings = self.shell, self.settings()
@@ -62,7 +62,7 @@ class ConfigPane(Pane):
         rule.stylize(shell.look.style("muted"))
 
         run = shell.view.run if shell.view and shell.view.status != "ready" else None
-        changed = run and shell.resolved.given != run.config.given
+        changed = run and shell.resolved.request != run.config.request
         self.subtitle(f"changed · {self.key('run.train')} trains" if changed else "")
         return [*padded(rows[self._top :], room), rule, *explanation]
 
@@ -76,7 +76,7 @@ class ConfigPane(Pane):
         row = Text.assemble(
             "▸" if chosen else " ",
             f"{label} ",
-            (f"{value:>{room}}", look.style("good") if name in self.shell.draft.given else ""),
+            (f"{value:>{room}}", look.style("good") if name in self.shell.draft else ""),
         )
         if chosen:
             return Text(row.plain, "reverse" if self.screen.focused is self else "bold")
@@ -84,12 +84,15 @@ class ConfigPane(Pane):
 
     def _shown_value(self, setting: Setting) -> str:
         draft, resolved = self.shell.draft, self.shell.resolved
-        value = getattr(draft if setting.name in ("map", "env") else resolved, setting.name)
-        if setting.name == "episodes" and draft.episodes is None:
-            return "auto"
+        value = draft.get(setting.name) if setting.name in ("map", "env") else None
+        value = value or getattr(resolved, setting.name)
+        if setting.default is AUTO and draft.get(setting.name) is AUTO:
+            by_steps = setting.name == "episodes" and resolved.steps
+            if by_steps or self.shell.is_preview:
+                return "auto"
         if isinstance(value, tuple):
             return f"own {len(value)}x{len(value[0])}" if value else ""
-        if setting.name == "steps" and value is None and draft.episodes:
+        if setting.name == "steps" and value is None:
             return "no limit"
         if type(value) is int:
             return f"{value:,}"
@@ -126,7 +129,7 @@ class ConfigPane(Pane):
             self._cycle(1)
             return
         self.shell.complaint = ""
-        self.editor = Input(as_text(getattr(self.shell.draft, self.setting.name)), compact=True)
+        self.editor = Input(as_text(self._value()), compact=True)
         self.editor.cursor_blink = False
         self.editor.styles.offset = (0, self._row_on_screen + 1)  # Under the setting's name.
         self.editor.select_all()
@@ -175,6 +178,11 @@ class ConfigPane(Pane):
             ]
         return super().hints()
 
+    def _value(self) -> Any:
+        return self.shell.draft.get(
+            self.setting.name, getattr(self.shell.resolved, self.setting.name)
+        )
+
     def _close_editor(self) -> None:
         editor, self.editor = self.editor, None
         if editor:
@@ -190,8 +198,7 @@ class ConfigPane(Pane):
         name = self.setting.name
         options = (True, False) if self.setting.kind is bool else self.setting.choices
         if options := options or _SUGGESTED.get(name, ()):
-            now = getattr(self.shell.draft, name)
-            now = getattr(self.shell.resolved, name) if now is None else now
+            now = self._value()
             at = options.index(now) if now in options else -1
             self._set(options[(at + by) % len(options)])
         else:
@@ -199,23 +206,23 @@ class ConfigPane(Pane):
 
     def _set(self, value: Any) -> bool:
         try:
-            draft = self.shell.draft.updated(**{self.setting.name: value})
+            draft = self.shell.draft.merge(**{self.setting.name: value})
+            shown = resolve(draft).in_use().keys()
         except InputError as error:
             self.shell.complaint = str(error)
             self.shell.redraw()
             return False
-        shown = draft.in_use().keys()
-        unused = {name: value for name, value in draft.given.items() if name not in shown}
+        unused = {name: value for name, value in draft.items() if name not in shown}
         draft = draft.without(*unused)
-        for name in (self._hidden.keys() & shown) - draft.given.keys() - {"env_args"}:
+        for name in (self._hidden.keys() & shown) - draft.keys() - {"env_args"}:
             with suppress(InputError):
-                draft = Config(**draft.given, **{name: self._hidden.pop(name)})
+                draft = Config(**draft, **{name: self._hidden.pop(name)})
         self._hidden |= unused
         self.shell.propose(draft)
         return True
 
 
-def _formula(config: Config, name: str) -> str:
+def _formula(config: Settings, name: str) -> str:
     """What a schedule comes to."""
     start, floor, span, per = (getattr(config, name + end) for end in ("", "_min", "_span", "_per"))
     symbol, above = "α" if name == "alpha" else "ε", f", at least {floor:g}" if floor else ""

@@ -5,7 +5,7 @@ from secrets import randbelow
 
 from rich.text import Text
 
-from tui_lake.config import Config
+from tui_lake.config import Config, world_settings
 from tui_lake.errors import InputError
 from tui_lake.render.cells import Cell, Size, framed, largest_fit, lay_out
 from tui_lake.render.replay import tile_cell
@@ -80,7 +80,9 @@ class MapEditor(Sheet[Rows]):
                 drawing.paint(self._row, self._column, key.upper())
             elif key == "r":
                 drawing.replace(
-                    random_lake(height, width, self._config.hole_density, randbelow(2**32))
+                    random_lake(
+                        height, width, world_settings(self._config).hole_density, randbelow(2**32)
+                    )
                 )
             elif key == "u":
                 drawing.undo()
@@ -131,7 +133,7 @@ class MapEditor(Sheet[Rows]):
         def work(_: object) -> Text:
             from tui_lake.analysis.scores import ceiling
 
-            world = build_world(self._config.updated(map=rows))
+            world = build_world(self._config.merge(map=rows))
             best, ice = ceiling(world).success, world.title.partition(" · ")[2]
             within = f" within {count(world.max_steps, 'step')}, {ice}"
             return Text.assemble(

@@ -76,7 +76,7 @@ class SweepScreen(Sheet[Config]):
         elif key == "c" and self.progress and not self.progress.running:
             self.shell.do(lambda _: self._job.start(), lambda _: self._poll())
         elif key == "enter" and standings:
-            self.dismiss(standings[self._chosen].variant.config.updated(seed=self._seed))
+            self.dismiss(standings[self._chosen].variant.config.merge(seed=self._seed))
 
     def _poll(self) -> None:
         self.shell.do(lambda _: self._job.progress(), self._show)

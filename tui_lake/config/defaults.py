@@ -1,0 +1,88 @@
+"""How the `default` preset suits itself to a world, from its size and its range of rewards.
+
+Nothing here can see where moves lead, or the solution: learning stays model-free.
+"""
+
+from collections.abc import Mapping
+from math import sqrt
+from typing import Any, NamedTuple
+
+from tui_lake.config.algorithms import ALGORITHMS
+
+PATIENT_GAMMA = 0.999
+"""Above this, taking longer costs a learner too little to notice."""
+
+MAX_AUTO_STEPS = 200_000_000
+_MIN_STEPS = 3_200_000
+_STEPPED_STEPS = 300_000
+_ALPHA_HALF_LIFE = 5000
+
+Values = Mapping[str, Any]
+
+
+class Scale(NamedTuple):
+    """All that the defaults may know about a world."""
+
+    states: int
+    actions: int
+    max_steps: int
+    stepped: bool = False
+    """Whether each step is a call to a real environment, and so is slow."""
+    sparse: bool = False
+    """Whether the one reward that matters comes at the end, as on a lake."""
+    steady: bool = False
+    """Whether every step pays, and much the same each time, as on the cliff."""
+    last_reward: float = 0.0
+    """The largest reward that ends an episode, or 0 if that is more. So is `step_reward`."""
+    step_reward: float = 0.0
+    largest_reward: float = 1.0
+    """In size, whatever its sign."""
+
+
+SMALL_LAKE = Scale(16, 4, 100, sparse=True, last_reward=1.0)
+
+
+def step_budget(values: Values, scale: Scale) -> int:
+    if scale.stepped:
+        return _STEPPED_STEPS
+    # A lone reward has to travel farther in a larger world.
+    per_cell = 12_500 * sqrt(max(scale.states, 16)) if scale.sparse else 10_000
+    steps = max(per_cell * scale.states * scale.actions, _MIN_STEPS)
+    return min(int(float(f"{steps * ALGORITHMS[values['algorithm']].effort:.2g}")), MAX_AUTO_STEPS)
+
+
+def suited_to(values: Values, request: Values, scale: Scale) -> dict[str, Any]:
+    """Where `default` departs from what the settings declare."""
+    learner = ALGORITHMS[values["algorithm"]]
+    suited = dict(learner.defaults)
+    if any(name.startswith("alpha") and name != "alpha_cooling" for name in request):
+        return suited
+    alpha: float = {**values, **suited}["alpha"]
+    suited["alpha_cooling"] = values["steps"]
+    if not learner.learns_values:
+        # A preference moves by alpha times an error, which is as large as the rewards are.
+        suited["alpha"] = alpha / max(1.0, scale.largest_reward)
+    elif scale.steady:  # A bold start is safe. In the long run it comes to the same rate.
+        suited |= {"alpha": 10 * alpha, "alpha_span": suited.get("alpha_span", 5000) // 10}
+    return suited
+
+
+def half_life(name: str, values: Values, scale: Scale) -> int:
+    """Visits until alpha or epsilon is halved."""
+    if name == "alpha":
+        return _ALPHA_HALF_LIFE
+    if not scale.sparse or not ALGORITHMS[values["algorithm"]].off_policy:
+        return 100
+    # On a small lake a random move is cheap. On a large one it can cost a long trip.
+    return min(max(100_000 // scale.states, 100), 1500)
+
+
+def largest_return(values: Values, scale: Scale) -> float:
+    """Untried moves that look this good get tried, so exploration needs no luck."""
+    gamma = values["gamma"]
+    if not ALGORITHMS[values["algorithm"]].learns_values:
+        return 0.0
+    if scale.sparse and gamma > PATIENT_GAMMA:
+        return 0.0  # Only the discount wears optimism away on a safe loop.
+    horizon = scale.max_steps if gamma == 1 else 1 / (1 - gamma)
+    return float(min(scale.last_reward + scale.step_reward * horizon, 1e9))

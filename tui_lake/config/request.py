@@ -1,0 +1,90 @@
+"""What a user asks for: a few settings, each checked, with the rest left open."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from reprlib import repr as short_repr
+from typing import Any
+
+from tui_lake.config.environments import present_id
+from tui_lake.config.model import SETTINGS
+from tui_lake.config.setting import AUTO, Setting
+from tui_lake.config.typed_values import understand
+from tui_lake.errors import InputError
+
+_OVERRULES = {
+    "episodes": ("steps",),
+    "steps": ("episodes",),
+    "success_rate": ("slippery",),
+    "alpha_decay": ("alpha_schedule",),
+    "epsilon_decay": ("epsilon_schedule",),
+}
+
+
+class Config(Mapping[str, Any]):
+    """The settings that you choose, by name. A run takes the rest from the preset and the world.
+
+    >>> Config(map="8x8", episodes="1e4").merge(steps=500)
+    Config(steps=500, map='8x8')
+    """
+
+    def __init__(self, /, **chosen: Any) -> None:
+        checked = {name: _checked(setting_named(name), value) for name, value in chosen.items()}
+        self._chosen = {name: checked[name] for name in SETTINGS if name in checked}
+        for name in ("alpha", "epsilon"):
+            start, floor = checked.get(name, 1), checked.get(f"{name}_min", 0)
+            if floor > start:
+                raise InputError(f"{name}_min ({floor:g}) is above {name} ({start:g}).")
+        if checked.get("slippery") is False and checked.get("success_rate", 1) != 1:
+            raise InputError("success_rate is for slippery ice, and slippery is off.")
+
+    def __getitem__(self, name: str) -> Any:
+        return self._chosen[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._chosen)
+
+    def __len__(self) -> int:
+        return len(self._chosen)
+
+    def __repr__(self) -> str:
+        return f"Config({', '.join(f'{name}={value!r}' for name, value in self.items())})"
+
+    @property
+    def env(self) -> str:
+        """The world that is asked for, which is the one setting needed before all others."""
+        return str(self.get("env", SETTINGS["env"].default))
+
+    def merge(self, /, **changes: Any) -> "Config":
+        """Lay changes over this request, dropping the earlier choices that they overrule.
+
+        Files, flags, the form, sweeps and remedies all combine in this one way.
+        """
+        kept, later = dict(self), Config(**changes)
+        for name in later:
+            for overruled in _OVERRULES.get(name, ()):
+                kept.pop(overruled, None)
+        for name in ("alpha", "epsilon"):
+            floor = f"{name}_min"
+            if later.get(name, 1) < kept.get(floor, 0) or kept.get(name, 1) < later.get(floor, 0):
+                kept.pop(floor if name in later else name, None)
+        if "env" in later and present_id(later.env) != present_id(self.env):
+            kept.pop("env_args", None)
+        if later.get("slippery") is False:
+            kept.pop("success_rate", None)
+        return Config(**{**kept, **later})
+
+    def without(self, *names: str) -> "Config":
+        """Hand these settings back to the preset."""
+        return Config(**{name: value for name, value in self.items() if name not in names})
+
+
+def setting_named(name: str) -> Setting:
+    if name not in SETTINGS:
+        hints = [f" Did you mean {match}?" for match in get_close_matches(name, SETTINGS, n=1)]
+        raise InputError(f"There is no setting {short_repr(name)}.{''.join(hints)}")
+    return SETTINGS[name]
+
+
+def _checked(setting: Setting, typed: Any) -> Any:
+    value = understand(setting, typed)
+    return AUTO if value is AUTO and setting.default is AUTO else setting.checked(value)

@@ -1,0 +1,122 @@
+"""From a request to complete settings. This is the only place where precedence is decided.
+
+Later ones win: what each setting declares; the preset, or for `default` what suits the learner and
+the world; what the world's id says; what the request implies; the request itself.
+"""
+
+from math import ceil
+from typing import Any
+
+from tui_lake.config import defaults
+from tui_lake.config.defaults import SMALL_LAKE, Scale
+from tui_lake.config.environments import present_id
+from tui_lake.config.model import MAX_EPISODES, SETTINGS, Settings, WorldSettings
+from tui_lake.config.presets import PRESETS
+from tui_lake.config.request import Config
+from tui_lake.config.setting import AUTO
+from tui_lake.errors import InputError
+
+MAX_CURVE_POINTS = 100_000
+_MAX_AUTO_EPISODES = 5_000_000
+_GENTLE_START = 0.1
+
+_DECLARED = {name: setting.default for name, setting in SETTINGS.items()}
+_IMPLIED_BY_ID: dict[str, dict[str, Any]] = {
+    "FrozenLake8x8-v1": {"map": "8x8"},
+    "CliffWalking-v1": {"slippery": False},
+    "CliffWalkingSlippery-v1": {"slippery": True},
+    "Taxi-v4": {"slippery": False},
+}
+
+Values = dict[str, Any]
+
+
+def world_settings(request: Config) -> WorldSettings:
+    """The part that comes first, since the rest depends on the world that it describes."""
+    values = _layered(request)
+    return WorldSettings(request, **{n: values[n] for n in values if SETTINGS[n].group == "World"})
+
+
+def resolve(request: Config, scale: Scale = SMALL_LAKE, *, from_table: bool = False) -> Settings:
+    """Work out every setting. `from_table` is for a run that starts with knowledge.
+
+    Without the world's `scale` this is a preview: right in which settings apply, but not in the
+    numbers that depend on the world.
+    """
+    values = _layered(request) | {"max_steps": scale.max_steps}
+    _settle_length(values, scale)
+    if values["preset"] == "default":
+        suited = defaults.suited_to(values, request, scale)
+        values |= {name: suited[name] for name in suited if request.get(name) is AUTO}
+    if values["initial_value"] is AUTO:
+        values["initial_value"] = defaults.largest_return(values, scale)
+    values["alpha_cooling"] = values["alpha_cooling"] or 0
+
+    for name in ("alpha", "epsilon"):
+        if from_table and name not in request:  # Knowledge is not met with a beginner's boldness.
+            values[name] = min(values[name], _GENTLE_START)
+        _settle_schedule(name, values, request, scale)
+    return Settings.checked(request, values)
+
+
+def _layered(request: Config) -> Values:
+    env = present_id(request.env)
+    preset = PRESETS[request.get("preset", "default")]
+    layers = (_DECLARED, preset, _IMPLIED_BY_ID.get(env, {}), _implied_by(request), request)
+    return {name: value for layer in layers for name, value in layer.items()} | {"env": env}
+
+
+def _implied_by(request: Config) -> Values:
+    """What must hold for the chosen settings to take effect."""
+    implied: Values = {}
+    if "success_rate" in request:
+        implied["slippery"] = True
+    if "steps" in request:
+        implied["episodes"] = AUTO
+    if "ucb_c" in request:
+        implied["exploration"] = "ucb"
+    if "temperature" in request:
+        implied["exploration"] = "softmax"
+    if any(name.startswith("epsilon") for name in request):
+        implied["close_call"] = 0.0  # Whoever sets epsilon expects the textbook's rule.
+    return implied
+
+
+def _settle_length(values: Values, scale: Scale) -> None:
+    steps, episodes, every = values["steps"], values["episodes"], values["score_every"]
+    if every and (episodes or 0) / every > MAX_CURVE_POINTS:
+        raise InputError(
+            f"score_every is too low: a curve has at most {MAX_CURVE_POINTS:,} points."
+        )
+    values["episodes"] = episodes or (MAX_EPISODES if steps else _MAX_AUTO_EPISODES)
+    if not steps and not episodes:
+        values["steps"] = defaults.step_budget(values, scale)
+
+
+def _settle_schedule(name: str, values: Values, request: Config, scale: Scale) -> None:
+    schedule, span, per, floor = (f"{name}_{part}" for part in ("schedule", "span", "per", "min"))
+    if schedule not in request:
+        values[schedule] = _implied_schedule(name, values[schedule], request)
+    if floor not in request:
+        values[floor] = min(values[floor], values[name])
+    values[name] = max(values[floor], values[name])
+
+    steps, linear = values["steps"], values[schedule] == "linear"
+    to_fit = linear and not request.get(span)
+    values[per] = values[per] or ("step" if to_fit and steps else "episode")
+    if to_fit:  # It reaches its floor four fifths of the way through, at 20 steps an episode.
+        length = steps or 20 * values["episodes"]
+        values[span] = ceil(0.8 * (length if values[per] == "step" else length / 20))
+    values[span] = values[span] or defaults.half_life(name, values, scale)
+
+
+def _implied_schedule(name: str, usual: str, request: Config) -> str:
+    if f"{name}_decay" in request:
+        return "exponential"
+    if f"{name}_span" in request:
+        return "visits" if usual == "visits" else "linear"
+    if f"{name}_per" in request or (f"{name}_min" in request and usual == "constant"):
+        return "exponential"
+    if name in request and f"{name}_min" not in request and usual == "visits":
+        return "constant"  # "--alpha 0.5" means 0.5, not 0.5 on the first visit only.
+    return usual

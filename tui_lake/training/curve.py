@@ -1,0 +1,29 @@
+"""When a run is scored: often at first, where the policy changes most, then ever more seldom."""
+
+from bisect import bisect
+from functools import cache
+
+from tui_lake.worlds.world import World
+
+# Twenty to a decade, and round: each is at most 15% above the last.
+_ROUND = (10, 11, 12, 13, 14, 16, 18, 20, 22, 25, 28, 32, 36, 40, 45, 50, 55, 60, 65, 70, 80, 90)
+_SCORING_WORK = 200_000_000
+_MIN_POINTS, _SAMPLED_POINTS = 5, 20
+
+
+def next_point(done: int, length: int, world: World, *, in_steps: bool) -> int:
+    """The first count of steps, or of episodes, after `done` at which the curve gets a point."""
+    affordable = _SAMPLED_POINTS
+    if world.model:
+        affordable = max(_SCORING_WORK // (world.n_states * world.max_steps), _MIN_POINTS)
+    # Little can be learned before there has been time to try each action once.
+    first = world.n_states * len(world.actions) if in_steps else 1
+    points = _points(first, length, affordable)
+    return points[bisect(points, done)] if done < length else done + 1
+
+
+@cache
+def _points(first: int, length: int, affordable: int) -> tuple[int, ...]:
+    marks = {each * 10**power // 10 for power in range(13) for each in _ROUND}
+    points = [*sorted(mark for mark in marks if min(first, length / 20) <= mark < length), length]
+    return tuple(points[:: -max(1, round(len(points) / affordable))][::-1])
