@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_lake.compiling import compiled, kernel
+from tui_lake.cancelling import cancellation_point, slices
+from tui_lake.compiling import compiled
 from tui_lake.worlds.model import Flags, Floats, Indices, Model
 
 _NEGLIGIBLE = 1e-30
@@ -57,50 +58,68 @@ def follow(model: Model, policy: Floats, max_steps: int) -> Course:
     size, room = len(policy), model.reward.size
     chain = _Chain(np.empty(size + 1, np.uint32), np.empty(room, np.uint32), np.empty(room))
     here, there, time_in = model.start.copy(), np.zeros(size), np.zeros(size)
-    success, mean_return = _follow(model, policy, max_steps, chain, here, there, time_in)
+    stride, low, high = _link(model, policy, chain), 0, size
+    for start, stop in slices(max_steps, room):
+        low, high = _push(chain, here, there, time_in, start, stop, stride, low, high)
+        if low >= high:
+            break
+    success, mean_return = _totals(model, policy, time_in)
     return Course(min(success, 1.0), mean_return, time_in, here + there)
 
 
-@kernel
-def _link(model: Model, policy: Floats, chain: _Chain) -> None:
+@compiled
+def _link(model: Model, policy: Floats, chain: _Chain) -> int:
+    """Fill in the chain. Returns the most that one move can change the state's number by."""
     n_states, n_actions, n_outcomes = model.probability.shape
-    moves = chain.first[0] = 0
+    stride = moves = chain.first[0] = 0
     for state in range(n_states):
         for action in range(n_actions):
             for outcome in range(n_outcomes if policy[state, action] > 0 else 0):
                 at = (state, action, outcome)
-                chain.target[moves] = model.next_state[at]
-                chain.chance[moves] = policy[state, action] * model.probability[at]
-                moves += not model.terminated[at]
+                if model.probability[at] > 0 and not model.terminated[at]:
+                    chain.target[moves] = model.next_state[at]
+                    chain.chance[moves] = policy[state, action] * model.probability[at]
+                    stride = max(stride, abs(model.next_state[at] - state))
+                    moves += 1
         chain.first[state + 1] = moves
+    return stride
 
 
 @compiled
-def _follow(
-    model: Model,
-    policy: Floats,
-    max_steps: int,
+def _push(
     chain: _Chain,
     here: Floats,
     there: Floats,
     time_in: Floats,
-) -> tuple[float, float]:
-    _link(model, policy, chain)
-    for _ in range(max_steps):
-        alive = False
-        for state in range(len(here)):
+    start: int,
+    stop: int,
+    stride: int,
+    low: int,
+    high: int,
+) -> tuple[int, int]:
+    """Take these steps. The agent is in a state from `low` up to `high`; returns the new bounds."""
+    if start % 2:
+        here, there = there, here
+    for _ in range(start, stop):
+        first = last = -1
+        for state in range(np.uint32(low), np.uint32(high)):
             mass, here[state] = here[state], 0.0
             if mass >= _NEGLIGIBLE:
-                alive = True
+                first, last = state if first < 0 else first, state
                 time_in[state] += mass
                 move, end = chain.first[state], chain.first[state + 1]
                 while move < end:  # Too short a loop to gain from what `range` would set up.
                     there[chain.target[move]] += mass * chain.chance[move]
                     move += np.uint32(1)
+        if first < 0:
+            return 0, 0
         here, there = there, here
-        if not alive:
-            break
+        low, high = max(first - stride, 0), min(last + stride + 1, len(here))
+    return low, high
 
+
+@compiled
+def _totals(model: Model, policy: Floats, time_in: Floats) -> tuple[float, float]:
     success = mean_return = 0.0
     for state, action, outcome in np.ndindex(model.probability.shape):
         at = (state, action, outcome)
@@ -121,6 +140,7 @@ def state_values(model: Model, policy: Floats, gamma: float) -> Floats:
         onward = np.bincount(rows * size + columns, weight[used], size * size).reshape(size, size)
         return np.asarray(np.linalg.solve(np.eye(size) - onward, reward), np.float64)
 
+    cancellation_point()
     from scipy import sparse
     from scipy.sparse.linalg import spsolve
 

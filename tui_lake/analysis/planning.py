@@ -7,6 +7,7 @@ import numpy as np
 
 from tui_lake.analysis.evaluation import action_values, greedy_policy, state_values
 from tui_lake.analysis.reach import leading_to
+from tui_lake.cancelling import slices
 from tui_lake.compiling import compiled, kernel
 from tui_lake.worlds.model import Counts, Flags, Floats, Indices, Model
 
@@ -61,17 +62,19 @@ def value_iteration(model: Model, gamma: float) -> Plan:
         place[next_state],
     )
     values, residuals = np.zeros(len(order)), np.zeros(_MAX_SWEEPS)
-    sweeps = _sweep(backups, values, _noise_floor(model), residuals)
-    plan = Plan(_q_table(model, values[place], gamma), residuals[:sweeps].copy())
-    if sweeps < _MAX_SWEEPS:
-        return plan
+    noise = _noise_floor(model)
+    for start, stop in slices(_MAX_SWEEPS, weight.size):
+        if sweeps := _sweep(backups, values, noise, residuals[start:stop]):
+            return Plan(_q_table(model, values[place], gamma), residuals[: start + sweeps].copy())
     # With gamma very near 1, values can creep for millions of sweeps.
-    rest = policy_iteration(model, gamma, greedy_policy(plan.q_table, "first"))
-    return Plan(rest.q_table, np.concatenate([plan.residuals, rest.residuals]))
+    policy = greedy_policy(_q_table(model, values[place], gamma), "first")
+    rest = policy_iteration(model, gamma, policy)
+    return Plan(rest.q_table, np.concatenate([residuals, rest.residuals]))
 
 
 @compiled
 def _sweep(backups: _Backups, values: Floats, noise: float, residuals: Floats) -> int:
+    """Sweep once for each residual. Returns how many sweeps settled the values, or 0."""
     for sweep in range(len(residuals)):
         residual, unsettled = 0.0, False
         for state in range(len(values)):
@@ -83,7 +86,7 @@ def _sweep(backups: _Backups, values: Floats, noise: float, residuals: Floats) -
         residuals[sweep] = residual
         if not unsettled:
             return sweep + 1
-    return len(residuals)
+    return 0
 
 
 def policy_iteration(model: Model, gamma: float, policy: Floats | None = None) -> Plan:
@@ -109,22 +112,48 @@ def best_total(model: Model, by_outcome: Floats | Flags, max_steps: int) -> floa
     backups = _Backups(
         model.expect(by_outcome), model.probability * ~model.terminated, model.next_state
     )
-    values = np.zeros((2, len(model.start)))
-    return float(model.start @ values[_work_backwards(backups, values, max_steps)])
+    size = len(model.start)
+    values, stride, low, high, steps = np.zeros((2, size)), _stride(backups), 0, size, 0
+    for start, stop in slices(max_steps, model.reward.size):
+        steps, low, high = _work_backwards(backups, values, start, stop, stride, low, high)
+        if steps < stop:
+            break
+    return float(model.start @ values[steps % 2])
 
 
 @compiled
-def _work_backwards(backups: _Backups, values: Floats, max_steps: int) -> int:
-    """Returns which of the two rows of `values` holds the result."""
-    for steps_left in range(max_steps):
+def _stride(backups: _Backups) -> int:
+    """The most that one move can change the state's number by."""
+    stride = 0
+    for at in np.ndindex(backups.weight.shape):
+        if backups.weight[at] > 0:
+            stride = max(stride, abs(backups.next_state[at] - at[0]))
+    return stride
+
+
+@compiled
+def _work_backwards(
+    backups: _Backups, values: Floats, start: int, stop: int, stride: int, low: int, high: int
+) -> tuple[int, int, int]:
+    """From `start` steps left up to `stop`, or until one more changes nothing.
+
+    The two rows of `values` take turns. A value changes only next to one that has just changed,
+    so only the states from `low` up to `high` are visited. Returns the steps and the new bounds.
+    """
+    for steps_left in range(start, stop):
         later, now, changed = values[steps_left % 2], values[1 - steps_left % 2], False
-        for state in range(len(now)):
+        for state in range(np.uint32(low), np.uint32(high)):
             value = _best_backup(backups, later, state)
             now[state] = value if abs(value) > 1e-250 else 0.0  # Subnormal numbers are slow.
             changed |= abs(now[state] - later[state]) > 1e-15 * abs(value)
         if not changed:
-            return steps_left % 2
-    return max_steps % 2
+            return steps_left, low, high
+        while now[low] == later[low]:
+            low += 1
+        while now[high - 1] == later[high - 1]:
+            high -= 1
+        low, high = max(low - stride, 0), min(high + stride, len(now))
+    return stop, low, high
 
 
 def _goal_first(model: Model) -> Counts:
