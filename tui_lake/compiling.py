@@ -1,13 +1,14 @@
 """How this package uses Numba: inlined kernels, and entry points with a safe disk cache."""
 
-import hashlib
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.extending import register_jitable
+
+from tui_lake.code_cache import CodeCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,31 +25,27 @@ def kernel(function: Function) -> Function:
 def compiled(function: Function, variant: str = "") -> Function:
     """Compile a function on its first call, to run without the GIL, and keep it on disk.
 
-    Numba names cache files after the function and notices edits to that function's file alone.
-    Putting a digest of all kernel sources in the name means stale code is never found, and
-    giving each `variant` its own name means two processes never fight over one index.
+    Closures of one function each need a `variant`, which gives them files of their own.
     """
-    function.__qualname__ = f"{function.__name__}_{variant}_{source_digest()}"
+    if numba.config.DISABLE_JIT:
+        return _interpreted(function)
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
-    try:
-        dispatcher.enable_caching()
-    except RuntimeError:  # Nowhere to write: compile in each process instead.
-        return cast(Function, dispatcher)
+    with suppress(RuntimeError):  # Nowhere to write: compile in each process instead.
+        dispatcher._cache = CodeCache(function, variant)
+    return cast(Function, dispatcher)
+
+
+def _interpreted(function: Function) -> Function:
+    """For a debugger. As in compiled code, integers wrap silently and results are Python's own."""
 
     def call(*arguments: Any) -> Any:
-        try:
-            return dispatcher(*arguments)
-        except OSError:  # The disk is full. The code is compiled by now; only saving it failed.
-            return dispatcher(*arguments)
+        with np.errstate(all="ignore"):
+            return _plain(function(*arguments))
 
     return cast(Function, call)
 
 
-@cache
-def source_digest() -> str:
-    package = Path(__file__).parent
-    digest = hashlib.sha256(Path(__file__).read_bytes())
-    for folder in ("worlds", "agents", "analysis", "training"):
-        for source in sorted((package / folder).rglob("*.py")):
-            digest.update(source.read_bytes())
-    return digest.hexdigest()[:12]
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return getattr(value, "_make", tuple)(map(_plain, value))
+    return value.item() if isinstance(value, np.generic) else value

@@ -40,7 +40,9 @@ def run(arguments: list[str]) -> int:
         return _fail("There is not enough memory for this.", 1)
     except OSError as error:
         return _fail(f"{error.filename or 'Output'}: {error.strerror}.", 1)
-    except (click.Abort, KeyboardInterrupt):
+    except (click.Abort, KeyboardInterrupt) as stop:
+        if isinstance(stop.__cause__, EOFError):  # Click takes this for a key press too.
+            return _fail(f"A file or stream ended too soon: {stop.__cause__!r}.", 1)
         return 130
 
 
