@@ -1,18 +1,24 @@
 """Sending a sweep's remaining runs to a pool, and journalling them as they come back."""
 
+import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from time import monotonic
 
 from tui_lake.errors import InputError, LakeError
+from tui_lake.sweeps.build import build, call_if_same
 from tui_lake.sweeps.folder import SweepFolder
 from tui_lake.sweeps.plan import Sweep
-from tui_lake.sweeps.pools import Pool
-from tui_lake.sweeps.work import Job, build, run_batch
+from tui_lake.sweeps.pools import CARRY_ON, Pool
+from tui_lake.sweeps.work import Job, run_batch
 from tui_lake.training.starting import new_run
 
+GRACE_SECONDS = 20
 _BATCH_SECONDS = 0.25
+_log = logging.getLogger(__name__)
 
 
 def warm_up(sweep: Sweep) -> None:
@@ -27,24 +33,58 @@ def warm_up(sweep: Sweep) -> None:
 
 
 def execute(folder: SweepFolder, pool: Pool, on_progress: Callable[[], None]) -> None:
+    env_ids = sorted({variant.config.env for variant in folder.sweep.variants})
+    pool.vet(env_ids)
+    try:
+        _keep_busy(folder, pool, partial(call_if_same, build(env_ids), env_ids), on_progress)
+    except LakeError:
+        on_progress()  # It may be that the user stopped everything.
+        pool.vet(env_ids)  # If a worker that joined late is the cause, this names it.
+        raise
+
+
+def _keep_busy(
+    folder: SweepFolder, pool: Pool, call: Callable[..., list[str]], on_progress: Callable[[], None]
+) -> None:
     remaining = folder.remaining()
     jobs, left = _jobs(folder.sweep, remaining), len(remaining)
-    began, finished, batch_size = monotonic(), 0, 1
+    began, finished, headcounts = monotonic(), 0, _headcounts(pool, folder)
     pending: set[Future[list[str]]] = set()
     while left or pending:
-        while left and len(pending) < 2 * pool.workers:
+        workers = max(1, next(headcounts))
+        batch_size = int(_BATCH_SECONDS * finished / workers / max(monotonic() - began, 1e-3))
+        while left and len(pending) < 2 * workers:
             # Small batches towards the end keep every worker busy to the last.
-            batch = list(islice(jobs, max(1, min(batch_size, left // (4 * pool.workers)))))
-            pending.add(pool.executor.submit(run_batch, build(), batch))
+            batch = list(islice(jobs, max(1, min(batch_size, left // (4 * workers)))))
+            with _losses_explained():
+                pending.add(pool.executor.submit(call, run_batch, batch))
             left -= len(batch)
         arrived, pending = wait(pending, timeout=0.25, return_when=FIRST_COMPLETED)
         # A cancelled future never counts as arrived.
-        for future in arrived | {future for future in pending if future.cancelled()}:
-            lines = _lines_of(future)
+        arrived |= {future for future in pending if future.cancelled()}
+        for future in sorted(arrived, key=_has_failed):  # Keep what there is before giving up.
+            with _losses_explained():
+                lines = future.result()
             folder.append(lines)
             finished += len(lines)
-        batch_size = int(_BATCH_SECONDS * finished / pool.workers / (monotonic() - began))
         on_progress()
+
+
+def _headcounts(pool: Pool, folder: SweepFolder) -> Iterator[int]:
+    """The number of workers, asked once a second. Raises LakeError if it stays at zero."""
+    deadline, done = None, folder.done
+    while True:
+        workers, asked = pool.workers, monotonic()
+        if workers or folder.done != done:  # A worker may have come and gone between two counts.
+            deadline, done = None, folder.done
+        elif deadline is None:
+            deadline = asked + GRACE_SECONDS
+            _log.warning("The scheduler has no workers. Waiting %g s for one.", GRACE_SECONDS)
+        elif asked > deadline:
+            raise LakeError(f"The scheduler has had no workers for {GRACE_SECONDS} s. {CARRY_ON}")
+        yield workers
+        while monotonic() < asked + 1:
+            yield workers
 
 
 def _jobs(sweep: Sweep, indices: list[int]) -> Iterator[Job]:
@@ -53,13 +93,15 @@ def _jobs(sweep: Sweep, indices: list[int]) -> Iterator[Job]:
         yield index, {**variant.config, "seed": seed}
 
 
-def _lines_of(future: Future[list[str]]) -> list[str]:
+def _has_failed(future: Future[list[str]]) -> bool:
+    return future.cancelled() or future.exception() is not None
+
+
+@contextmanager
+def _losses_explained() -> Iterator[None]:
     try:
-        return future.result()
+        yield
     except LakeError:
         raise
     except Exception as error:  # Each kind of pool has its own ways to lose a worker.
-        raise LakeError(
-            f"The workers were lost ({type(error).__name__}). Finished runs are kept; "
-            "the same command carries on."
-        ) from error
+        raise LakeError(f"The workers were lost ({type(error).__name__}). {CARRY_ON}") from error

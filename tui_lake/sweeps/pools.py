@@ -1,4 +1,4 @@
-"""The places where runs can be done. Each is a standard `Executor` and a number of workers."""
+"""The places where runs can be done. Each is a standard `Executor` with its workers."""
 
 import logging
 import multiprocessing
@@ -6,21 +6,30 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from threading import Thread
 from typing import Any, NamedTuple
 
 from tui_lake.errors import InputError, LakeError
+from tui_lake.sweeps.build import build, require_same
 
+CARRY_ON = "Finished runs are kept; the same command carries on."
 _CONNECT_SECONDS = 5
-_WORKER_WAIT_SECONDS = 20
 
 
 class Pool(NamedTuple):
     executor: Executor
-    workers: int
+    count_workers: Callable[[], int]
+    """How many tasks can run at once, just now."""
+    vet: Callable[[list[str]], None] = lambda env_ids: None
+    """Raises LakeError, naming any worker that could give other results in these environments."""
+
+    @property
+    def workers(self) -> int:
+        return self.count_workers()
 
 
 def usable_cores() -> int:
@@ -34,7 +43,7 @@ def local_pool(workers: int) -> Iterator[Pool]:
     others = set(multiprocessing.active_children())
     executor = ProcessPoolExecutor(workers, context, initializer=_serve_the_parent)
     try:
-        yield Pool(executor, workers)
+        yield Pool(executor, lambda: workers)
     except BaseException:
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()  # Do not wait for a long run that nobody will read.
@@ -71,26 +80,42 @@ def cluster_pool(address: str) -> Iterator[Pool]:
     except (OSError, ImportError) as error:
         raise LakeError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
     with client:
-        try:
-            client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
-        except TimeoutError as error:
-            raise LakeError(f"The scheduler at {address} has no workers.") from error
-        _check_builds(client)
-        yield Pool(client.get_executor(pure=False), sum(client.nthreads().values()))
+        yield Pool(
+            client.get_executor(pure=False),
+            partial(_count_threads, client),
+            partial(_vet, client),
+        )
 
 
-def _check_builds(client: Any) -> None:
+def _count_threads(client: Any) -> int:
+    try:
+        return sum(client.nthreads().values())
+    except Exception as error:  # Dask has many ways to say that a connection is gone.
+        raise LakeError(f"The scheduler was lost. {CARRY_ON}") from error
+
+
+def _vet(client: Any, env_ids: list[str]) -> None:
     # Defined in here so that it is sent whole: the other side may have no tui-lake to find it in.
-    def their_build() -> str:
+    def their_build() -> dict[str, str] | str:
         try:
-            from tui_lake.sweeps.work import build
+            import tui_lake
         except ImportError:
             return "no tui-lake"
-        return f"tui-lake version {build()}"
+        try:
+            from tui_lake.sweeps.build import build
+        except ImportError as error:
+            return f"tui-lake version {tui_lake.__version__}, but not this one ({error})"
+        return build(env_ids)
 
-    builds = {f"The worker at {name}": found for name, found in client.run(their_build).items()}
-    if client.run_on_scheduler(their_build) == "no tui-lake":
-        builds["The scheduler"] = "no tui-lake"
+    try:
+        answers = client.run(their_build, on_error="ignore")
+        on_scheduler = client.run_on_scheduler(their_build)
+    except Exception as error:
+        raise LakeError(f"The scheduler was lost. {CARRY_ON}") from error
+    builds = {f"The worker at {address}": found for address, found in answers.items()}
+    if isinstance(on_scheduler, str):  # It runs nothing, but it must be able to read the tasks.
+        builds["The scheduler"] = on_scheduler
     for who, found in builds.items():
-        if found != their_build():
-            raise LakeError(f"{who} has {found}; install {their_build()} there, as here.")
+        if isinstance(found, str):
+            raise LakeError(f"{who} has {found}. Install the same there as here, and restart it.")
+        require_same(build(env_ids), found, who)

@@ -6,12 +6,9 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from tui_lake import __version__
 from tui_lake.analysis.evaluation import start_value
 from tui_lake.analysis.scores import is_near_optimal, optimum
-from tui_lake.compiling import source_digest
 from tui_lake.config import Config
-from tui_lake.errors import LakeError
 from tui_lake.training.run import Run
 from tui_lake.training.starting import new_run
 from tui_lake.training.summary import score_figures, training_figures
@@ -33,15 +30,8 @@ class Result(BaseModel):
     error: str = ""
 
 
-def build() -> str:
-    """Tells apart any two installations that could give different results."""
-    return f"{__version__} ({source_digest()})"
-
-
-def run_batch(expected_build: str, jobs: list[Job]) -> list[str]:
+def run_batch(jobs: list[Job]) -> list[str]:
     """One line of JSON for each job."""
-    if build() != expected_build:
-        raise LakeError(f"A worker has tui-lake version {build()}, not {expected_build}.")
     lines = []
     for index, given in jobs:
         try:
