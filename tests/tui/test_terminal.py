@@ -10,7 +10,7 @@ import pytest
 
 from tests.terminal import TUI_LAKE, Terminal, wait_until
 from tui_lake import load
-from tui_lake.storage.keeping import Shelf
+from tui_lake.storage.recovery import Shelf
 
 APP = [*TUI_LAKE, "--preset", "classic", "--seed", "1"]
 

@@ -99,7 +99,7 @@ def _resume(file: Path, settings: Asked) -> "Run":
 
 def _train(run: "Run", out: Path, interrupted: Callable[[], bool]) -> None:
     from tui_lake.cli.output import progress_bar
-    from tui_lake.storage.keeping import Checkpointer, rescue
+    from tui_lake.storage.recovery import Checkpointer, rescue
     from tui_lake.training.pacing import Slicer
 
     slicer, checkpointer = Slicer(), Checkpointer(lambda: run.save(out))

@@ -14,7 +14,7 @@ from textual.screen import Screen
 from tui_lake import render
 from tui_lake.config import Config
 from tui_lake.errors import LakeError
-from tui_lake.storage.keeping import Shelf
+from tui_lake.storage.recovery import Shelf
 from tui_lake.tui.commands import PANES, Keys, name_of
 from tui_lake.tui.main_screen import MainScreen
 from tui_lake.tui.preferences import Preferences, remember_theme

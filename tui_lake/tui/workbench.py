@@ -9,14 +9,14 @@ from tui_lake.config import Config, Settings
 from tui_lake.errors import InputError
 from tui_lake.render import layers
 from tui_lake.render.portrait import Portrait
-from tui_lake.storage.keeping import Shelf
 from tui_lake.storage.opening import load
+from tui_lake.storage.recovery import Shelf
 from tui_lake.training import starting
 from tui_lake.training.pacing import DEFAULT_SPEED, SPEEDS, Pacer
 from tui_lake.training.run import Run
 from tui_lake.tui.game import Game
-from tui_lake.tui.holdings import MAX_PINNED, Holdings
 from tui_lake.tui.study import Study
+from tui_lake.tui.unsaved_work import MAX_PINNED, Holdings
 from tui_lake.tui.view import Status, View
 from tui_lake.worlds.episodes import Episode, play_one
 

@@ -6,9 +6,9 @@ from tui_lake.config import Config
 from tui_lake.errors import InputError, LakeError
 from tui_lake.render.portrait import Portrait
 from tui_lake.storage.atomic import write_text
-from tui_lake.storage.keeping import Checkpointer, Shelf
 from tui_lake.storage.opening import load
 from tui_lake.storage.places import fresh_path
+from tui_lake.storage.recovery import Checkpointer, Shelf
 from tui_lake.training.engine import Snapshot
 from tui_lake.training.run import Run
 from tui_lake.training.starting import continued
