@@ -11,8 +11,8 @@ from tui_lake.config.environments import MAX_TABLE_CELLS
 from tui_lake.errors import InputError
 from tui_lake.storage.arrays import read_array, read_member, reading
 from tui_lake.storage.foreign_table import TABLE_KEYS, ForeignTable, table_from
+from tui_lake.storage.importing import import_table
 from tui_lake.storage.pickles import unpickle
-from tui_lake.storage.placing import place
 from tui_lake.storage.run_file import is_run_file, read_run
 from tui_lake.storage.text_table import parse_table
 from tui_lake.text import decode, read_bytes, read_start
@@ -29,10 +29,10 @@ def load(path: str | PathLike[str], **settings: Any) -> Run:
     is_archive = read_start(path, 2) == b"PK"
     with reading(path):
         if not is_archive:
-            return place(_read_table(read_bytes(path, MAX_TABLE_BYTES), path), settings)
+            return import_table(_read_table(read_bytes(path, MAX_TABLE_BYTES), path), settings)
         with ZipFile(path) as archive:
             if not is_run_file(archive):
-                return place(_only_table(archive), settings)
+                return import_table(_only_table(archive), settings)
             run = read_run(archive, settings.get("env"))
         return continued(run, **settings) if settings else run
 

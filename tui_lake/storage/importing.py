@@ -26,7 +26,7 @@ _WORLDS: dict[tuple[int, int], dict[str, str]] = {
 }
 
 
-def place(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
+def import_table(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
     """Make a run of a table. The user's settings win over the file's own."""
     own = Config(**table.settings)
     if "env" not in settings:
