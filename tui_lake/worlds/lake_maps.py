@@ -1,5 +1,6 @@
 """Lake maps: the built-in ones, random ones, and the ways across them."""
 
+import os
 import re
 from collections import deque
 from collections.abc import Iterator
@@ -11,7 +12,8 @@ from gymnasium.envs.toy_text.frozen_lake import MAPS
 
 from tui_lake.config import Config, WorldSettings, world_settings
 from tui_lake.errors import InputError
-from tui_lake.worlds.map_text import Rows, check_rows, check_size, read_map
+from tui_lake.text import clipped
+from tui_lake.worlds.map_text import Rows, check_rows, check_size, read_map, typed_rows
 
 _RANDOM_TRIES = 20
 
@@ -28,9 +30,18 @@ def lake_rows(config: WorldSettings) -> Rows:
             raise InputError(f"{config.map} needs a size, as in random:12 or random:6x20.")
         height, width = int(size[1]), int(size[2] or size[1])
         return random_lake(height, width, config.hole_density, config.map_seed)
-    if re.fullmatch(r"\d+x\d+", config.map) and not Path(config.map).exists():
-        raise InputError(f"The built-in maps are 4x4 and 8x8. Try random:{config.map}.")
-    return read_map(Path(config.map).expanduser())
+    # Unlike pathlib's, these two take any text, such as rows too long to be a file's name.
+    path = os.path.expanduser(config.map)  # noqa: PTH111
+    if not os.path.exists(path):  # noqa: PTH110
+        if re.fullmatch(r"\d+x\d+", config.map):
+            raise InputError(f"The built-in maps are 4x4 and 8x8. Try random:{config.map}.")
+        if rows := typed_rows(config.map):
+            try:
+                return check_rows(rows)
+            except InputError as error:
+                name = clipped(config.map, 40)
+                raise InputError(f"{name} is neither a file nor a sound map: {error}") from None
+    return read_map(Path(path))
 
 
 def is_named(lake: str | Rows) -> bool:
