@@ -153,7 +153,9 @@ def test_the_pipeline_lists_what_it_wrote(lake):
     listed = outcome.out.partition("Wrote:")[2].split()
     assert sorted(listed) == sorted(map(str, Path("all").iterdir()))
     assert len(listed) == 18
-    assert outcome.out.count("100 real Gymnasium episodes") == outcome.out.count("The episode") == 2
+    assert (
+        outcome.out.count("1,000 real Gymnasium episodes") == outcome.out.count("The episode") == 2
+    )
     assert load("all/not-slippery.npz").score.success == 1
     assert Image.open("all/slippery-heatmap.jpg").format == "JPEG"
 

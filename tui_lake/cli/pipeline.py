@@ -10,7 +10,6 @@ from tui_lake.text import count, duration
 
 _ICES = {"slippery": True, "not-slippery": False}
 _FIGURES = ("heatmap", "policy", "reward", "success")
-_TEST_EPISODES = 100
 
 
 @click.command("pipeline")
@@ -45,7 +44,7 @@ def command(
     with local_pool(2) as pool:
         drawings = [pool.executor.submit(_draw) for _ in range(pool.workers)]
 
-        from tui_lake.analysis.sampling import sample_score
+        from tui_lake.analysis.sampling import usual_sample
         from tui_lake.cli.output import Printer, title
         from tui_lake.render.scores import describe_sample
         from tui_lake.training.starting import train
@@ -63,9 +62,7 @@ def command(
                 title(run), f"Trained {count(run.episodes, 'episode')} in {duration(run.seconds)}."
             )
             printer.score(run)
-            printer.print(
-                describe_sample(sample_score(run.world, run.policy, 0, _TEST_EPISODES)), ""
-            )
+            printer.print(describe_sample(usual_sample(run.world, run.policy, run.config.seed)), "")
             printer.table(portrait)
             printer.print("")
             if not skip_animation:
