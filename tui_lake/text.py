@@ -22,10 +22,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(content: bytes, path: Path) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again.") from error
+    """A stray byte, such as a Windows accent in a title, becomes U+FFFD."""
+    if b"\0" in content:
+        raise InputError(f"{path} is not UTF-8 text. If it is text, save it as UTF-8.")
+    return content.decode("utf-8-sig", errors="replace")
 
 
 def printable(text: object) -> str:

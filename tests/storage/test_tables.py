@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tui_lake import Config, InputError, load, solve, train
-from tui_lake.storage.exporting import FORMATS, export_for_course, export_table
+from tui_lake.storage.exporting import FORMATS, export_table
 
 TABLE = np.random.default_rng(0).integers(-999, 999, (16, 4)) / 1000
 TABLE[[5, 7, 11, 12, 15]] = 0
@@ -141,22 +141,6 @@ def test_what_is_exported_imports_to_the_same_numbers(suffix, world):
     run = train(Config(episodes=300, **world))
     export_table(run, Path(f"table{suffix}"))
     assert np.array_equal(load(f"table{suffix}").q_table, run.q_table)
-
-
-def test_the_course_dict_carries_its_world_and_the_courses_score():
-    run = solve(Config(map="8x8", slippery=False, max_steps=99))
-    export_for_course(run, Path("q-learning.pkl"))
-    model = pickle.loads(Path("q-learning.pkl").read_bytes())
-    assert (model["map_name"], model["slippery"], model["score"]) == ("8x8", False, 1)
-    again = load("q-learning.pkl")
-    assert (again.score.success, again.world.max_steps, again.config.ties) == (1, 99, "first")
-    assert again.notes == []
-
-
-def test_the_course_dict_keeps_unusual_ice_and_rewards():
-    run = solve(Config(success_rate=0.8, hole_reward=-1, ties="first"))
-    export_for_course(run, Path("q-learning.pkl"))
-    assert load("q-learning.pkl").score == run.score
 
 
 def test_an_imported_table_is_not_wiped_by_training_on():

@@ -12,31 +12,37 @@ from tui_lake.text import percent
 @click.option(
     "--test-episodes",
     type=click.IntRange(0, 10_000_000),
-    default=100,
-    show_default=True,
     metavar="N",
-    help="How many real Gymnasium episodes to play.",
+    help="How many real Gymnasium episodes to play. [1000, or fewer if they are long]",
 )
 @json_option
 @with_settings
-def command(file: Path, settings: Asked, test_episodes: int, as_json: bool) -> None:
+def command(file: Path, settings: Asked, test_episodes: int | None, as_json: bool) -> None:
     """Score a run or a table exactly, and over real Gymnasium episodes."""
     run = open_file(file, settings, "eval")
 
-    from tui_lake.analysis.sampling import sample_score
+    from tui_lake.analysis.sampling import sample_score, usual_sample
     from tui_lake.analysis.scores import on_other_ice
     from tui_lake.cli.output import Printer, print_json, title
     from tui_lake.render.scores import describe_sample
+    from tui_lake.storage.course import describe_grade, graded_import
     from tui_lake.training.summary import sample_figures
 
     sample = other = None
-    if test_episodes:
+    if test_episodes is None:
+        sample = usual_sample(run.world, run.policy, run.config.seed)
+    elif test_episodes:
         sample = sample_score(run.world, run.policy, run.config.seed, test_episodes)
     if run.ice_is_assumed:
         other = on_other_ice(run.config, run.policy)
+    model = graded_import(run) if sample else None
     if as_json:
         figures = {"sampled_success": None, "sampled_return": None} | sample_figures(sample)
-        print_json(run, file, **figures, **({"other_ice": other._asdict()} if other else {}))
+        if other:
+            figures["other_ice"] = other._asdict()
+        if model:
+            figures["course"] = {key: model[key] for key in ("mean_reward", "std_reward", "score")}
+        print_json(run, file, **figures)
         return
 
     printer = Printer()
@@ -50,3 +56,5 @@ def command(file: Path, settings: Asked, test_episodes: int, as_json: bool) -> N
         )
     if sample:
         printer.print(describe_sample(sample))
+    if model:
+        printer.print(*describe_grade(model))

@@ -12,7 +12,6 @@ from tui_lake.cli.options import (
     with_settings,
 )
 from tui_lake.errors import InputError
-from tui_lake.text import number
 
 _FIGURES = ("policy", "heatmap", "reward", "success", "error", "residuals", "all")
 
@@ -39,7 +38,7 @@ def command(
 
     from tui_lake.cli.output import Printer
     from tui_lake.render.export import export, plan_export
-    from tui_lake.storage.exporting import export_for_course
+    from tui_lake.storage.course import describe_grade, export_for_course
 
     plan, printer = plan_export(run, out, figure), Printer()
     check_free([path for paths in plan.values() for path in paths], force)
@@ -47,5 +46,4 @@ def command(
         printer.print(*(f"Wrote {path}" for path in export(run, plan)))
         return
     model = export_for_course(run, out)
-    mean, spread, score = (number(model[key]) for key in ("mean_reward", "std_reward", "score"))
-    printer.print(f"Wrote {out}", f"Course score: {score} (mean {mean} less deviation {spread}).")
+    printer.print(f"Wrote {out}", *describe_grade(model))

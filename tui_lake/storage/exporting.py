@@ -3,23 +3,15 @@
 import csv
 import io
 import json
-import pickle
 from collections.abc import Callable
-from math import log
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from tui_lake.analysis.evaluation import greedy_policy
 from tui_lake.config import SETTINGS
 from tui_lake.storage.atomic import writing
-from tui_lake.storage.foreign_table import LAKE_RULES
+from tui_lake.storage.pickles import portable_pickle
 from tui_lake.training.run import Run
-from tui_lake.worlds.episodes import play_one
-
-COURSE_SEEDS = list(range(100))
-_PICKLE_PROTOCOL = 4
 
 
 def _as_npy(run: Run) -> bytes:
@@ -50,7 +42,7 @@ def _as_json(run: Run) -> bytes:
 
 
 def _as_pickle(run: Run) -> bytes:
-    return pickle.dumps(run.q_table.copy(), _PICKLE_PROTOCOL)
+    return portable_pickle(run.q_table.copy())
 
 
 FORMATS: dict[str, Callable[[Run], bytes]] = {
@@ -65,36 +57,3 @@ def export_table(run: Run, path: Path) -> None:
     content = FORMATS[path.suffix.lower()](run)
     with writing(path) as file:
         file.write(content)
-
-
-def export_for_course(run: Run, path: Path) -> dict[str, Any]:
-    """Write the dict that the Hugging Face deep RL course uploads, graded as that course does."""
-    config, world = run.config, run.world
-    policy = greedy_policy(run.q_table.copy(), "first")
-    returns = [play_one(world, policy, seed).total_reward for seed in COURSE_SEEDS]
-    falls = config.epsilon_schedule == "exponential"
-    model = {
-        "env_id": config.env_id,
-        "max_steps": world.max_steps,
-        "n_training_episodes": run.episodes,
-        "n_eval_episodes": len(COURSE_SEEDS),
-        "eval_seed": COURSE_SEEDS,
-        "learning_rate": config.alpha,
-        "gamma": config.gamma,
-        "max_epsilon": config.epsilon,
-        "min_epsilon": config.epsilon_min,
-        "decay_rate": -log(config.epsilon_decay) if falls else 0.0,
-        "qtable": run.q_table.copy(),
-        "mean_reward": float(np.mean(returns)),
-        "std_reward": float(np.std(returns)),
-        "score": float(np.mean(returns) - np.std(returns)),
-    }
-    if config.family != "other":
-        model["slippery"] = config.slippery
-    if config.family == "lake":
-        model |= {name: config.request[name] for name in LAKE_RULES if name in config.request}
-        built_in = config.map in ("4x4", "8x8")
-        model |= {"map_name": config.map} if built_in else {"desc": list(world.recipe.rows)}
-    with writing(path) as file:
-        pickle.dump(model, file, _PICKLE_PROTOCOL)
-    return model

@@ -10,14 +10,15 @@ import numpy as np
 
 from tui_lake.config.environments import MAX_STATES, MAX_TABLE_CELLS
 from tui_lake.errors import InputError
+from tui_lake.storage.action_names import actions_in, is_action_set, listed_actions
 from tui_lake.storage.pickles import PickledArray
 from tui_lake.worlds.model import Floats
 
 State = tuple[int, ...]
 """An observation: one number, or several as in Blackjack."""
 
-LAKE_RULES = ("success_rate", "goal_reward", "hole_reward", "step_reward")
-TABLE_KEYS = ("q_table", "qtable", "q", "q_values")
+TABLE_KEYS = ("q_table", "qtable", "q", "q_values", "data")
+ACTION_KEYS = re.compile(r"columns|header|actions?|actions?[_ ]?(names|order|labels|map\w*)", re.I)
 _INDEX = re.compile(r"-?\d{1,9}(?:\.0+)?|True|False")
 
 
@@ -27,23 +28,97 @@ class ForeignTable:
     states: list[State] | None = None
     """The state of each row, if the file says. States that it leaves out hold zeros."""
     action_names: list[str] = field(default_factory=list)
-    settings: dict[str, Any] = field(default_factory=dict)
-    """What the file says about its world."""
+    row_names: list[str] = field(default_factory=list)
+    """Which matter if the table lies on its side."""
+    about: dict[str, Any] = field(default_factory=dict)
+    """What else the file holds, such as the name of its world."""
+
+    def by_state_column(self) -> "ForeignTable":
+        """A data frame can have a column of states as well as its own row numbers."""
+        names = [name.lower() for name in self.action_names]
+        if "state" not in names or len(names) != self.rows.shape[1]:
+            return self
+        at = names.index("state")
+        states = [indices(state) for state in self.rows[:, at].tolist()]
+        others = self.action_names[:at] + self.action_names[at + 1 :]
+        return ForeignTable(np.delete(self.rows, at, axis=1), states, others, about=self.about)
+
+    def turned(self) -> "ForeignTable":
+        """For a file with a row for each action."""
+        names = self.row_names or [str(state[0]) for state in self.states or []]
+        numbered = self.action_names and all(map(_INDEX.search, self.action_names))
+        states = [indices(name) for name in self.action_names] if numbered else None
+        return ForeignTable(self.rows.T, states, names, about=self.about)
 
 
 def table_from(content: Any) -> ForeignTable:
     """Make sense of what was in a pickle, a JSON file or an array file."""
+    if isinstance(content, np.ndarray) and content.dtype.names and content.ndim == 1:
+        content = [dict(zip(content.dtype.names, row, strict=True)) for row in content.tolist()]
+    if isinstance(content, list) and content and all(isinstance(row, dict) for row in content):
+        return _from_records(content)
     if not isinstance(content, dict):
         rows = _numbers(content)
         if rows.ndim < 2:
             raise InputError(f"it holds an array of shape {rows.shape}, not states x actions.")
         return ForeignTable(rows.reshape(-1, rows.shape[-1]))
-    for key, inner in content.items():
-        if isinstance(key, str) and key.lower() in TABLE_KEYS:
-            table = table_from(inner)
-            table.settings = _settings(content)
-            return table
-    return _from_mapping(content)
+    named = {key.lower(): key for key in content if isinstance(key, str)}
+    key = next((named[name] for name in TABLE_KEYS if name in named), None)
+    if key is None:
+        return _from_mapping(content)
+    table = table_from(content[key])
+    table.about = content | table.about
+    if isinstance(index := content.get("index"), list) and len(index) == len(table.rows):
+        table.row_names = [str(name) for name in index]  # As pandas writes with orient="split".
+        if not is_action_set(table.row_names):
+            table.states = [indices(name) for name in table.row_names]
+    _name_actions(table, content)
+    return table
+
+
+def _from_records(records: list[dict[Any, Any]]) -> ForeignTable:
+    """A dict by action for each state, which may say what state that is."""
+    rows = {}
+    for at, record in enumerate(records):
+        labels = {str(key).lower(): cell for key, cell in record.items()}
+        state = indices(labels.get("state", labels.get("index", at)))
+        rows[state] = {k: v for k, v in record.items() if str(k).lower() not in ("state", "index")}
+    if len(rows) < len(records):
+        raise InputError("it lists a state more than once.")
+    return _from_mapping(rows)
+
+
+def _name_actions(table: ForeignTable, content: Mapping[Any, Any], depth: int = 0) -> None:
+    """Look beside the table, and in its metadata, for a list of the actions."""
+    for key, value in content.items():
+        if isinstance(key, str) and ACTION_KEYS.fullmatch(key) and (names := _names(value)):
+            n_rows, n_columns = table.rows.shape
+            if len(names) == n_columns:
+                if not is_action_set(table.action_names):
+                    table.action_names = names
+            elif len(names) == n_rows:
+                table.row_names = names
+            elif is_action_set(names):
+                raise InputError(f"it names {len(names)} actions for {n_columns} columns.")
+        elif isinstance(key, str) and isinstance(value, dict) and not depth:
+            _name_actions(table, value, 1)
+
+
+def _names(listed: Any) -> list[str]:
+    """From a list, from text, or from a dict between names and numbers, either way round."""
+    if isinstance(listed, str):
+        return listed_actions(listed) or (list(listed) if is_action_set(listed) else [])
+    if isinstance(listed, dict):
+        pairs = [(key, value) for key, value in listed.items() if isinstance(value, str | int)]
+        if all(str(key).isdecimal() for key, _ in pairs):
+            return [str(name) for _, name in sorted(pairs, key=lambda pair: int(pair[0]))]
+        if all(isinstance(value, int) for _, value in pairs):
+            return [str(name) for name, _ in sorted(pairs, key=lambda pair: pair[1])]
+    if isinstance(listed, np.ndarray):
+        listed = listed.tolist()
+    if isinstance(listed, dict | list | tuple):
+        return [str(name) for name in listed if isinstance(name, str | int)]
+    return []
 
 
 def _numbers(content: Any) -> Floats:
@@ -84,35 +159,57 @@ def _from_mapping(content: Mapping[Any, Any]) -> ForeignTable:
     if not content or len(content) > MAX_TABLE_CELLS:
         raise InputError("it holds no table of numbers.")
     if all(isinstance(value, Real) for value in content.values()):
-        pairs = [(_indices(key), value) for key, value in content.items()]
-        if any(len(key) < 2 for key, _ in pairs):
-            raise InputError("it holds one number for each state, not one for each action.")
-        return table_of_cells([(key[:-1], key[-1], value) for key, value in pairs])
-    states = [_indices(key) for key in content]
+        return table_of_cells([(*_state_and_action(key), value) for key, value in content.items()])
     rows = list(content.values())
+    by_action = is_action_set([str(key) for key in content if key != "state"])
     if not all(isinstance(row, dict) for row in rows):
+        if by_action:
+            return _checked(ForeignTable(_numbers(rows).T, None, [str(key) for key in content]))
+        states = [indices(key) for key in content]
         return _checked(ForeignTable(_numbers(rows), states))
     if sum(map(len, rows)) > MAX_TABLE_CELLS:
         raise InputError(f"its table is past the limit of {MAX_TABLE_CELLS:,} cells.")
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    by_name = all(isinstance(name, str) and not _INDEX.search(name) for name in names)
-    column = {name: at if by_name else _indices(name)[0] for at, name in enumerate(names)}
-    table = table_of_cells(
-        [(s, column[a], v) for s, row in zip(states, rows, strict=True) for a, v in row.items()]
-    )
-    table.action_names = names if by_name else []
-    return table
+    if by_action:
+        cells = [(indices(s), a, value) for a, row in content.items() for s, value in row.items()]
+    else:
+        by_state = zip(map(indices, content), rows, strict=True)
+        cells = [(s, a, value) for s, row in by_state for a, value in row.items()]
+    return table_of_cells(cells)
 
 
-def table_of_cells(cells: list[tuple[State, int, Any]]) -> ForeignTable:
+def _state_and_action(key: Any) -> tuple[State, Any]:
+    """From a key such as (3, 1), (3, "up") or "3,up"."""
+    state = indices(key)
+    if name := _INDEX.split(re.sub(r"np\.\w+", "", str(key)))[-1].strip(" ,;:_-|()[]'\""):
+        return state, name
+    if len(state) < 2:
+        raise InputError("it holds one number for each state, not one for each action.")
+    return state[:-1], state[-1]
+
+
+def table_of_cells(cells: list[tuple[State, Any, Any]]) -> ForeignTable:
+    """Each cell is a state, an action's number or name, and a value."""
     values = _numbers([value for _, _, value in cells])
     row_of = {state: row for row, state in enumerate(dict.fromkeys(cell[0] for cell in cells))}
-    actions = [action for _, action, _ in cells]
-    if values.ndim != 1 or min(actions) < 0 or len(row_of) * (max(actions) + 1) > MAX_TABLE_CELLS:
+    names = list(dict.fromkeys(action for _, action, _ in cells))
+    by_name = all(
+        isinstance(name, str) and (actions_in(name) or not _INDEX.search(name)) for name in names
+    )
+    column_of = {name: at if by_name else _action_number(name) for at, name in enumerate(names)}
+    width = max(column_of.values()) + 1
+    if values.ndim != 1 or len(row_of) * width > MAX_TABLE_CELLS:
         raise InputError("its keys are not states and actions of any world.")
-    rows = np.zeros((len(row_of), max(actions) + 1))
-    rows[[row_of[state] for state, _, _ in cells], actions] = values
-    return _checked(ForeignTable(rows, list(row_of)))
+    rows = np.zeros((len(row_of), width))
+    rows[[row_of[cell[0]] for cell in cells], [column_of[cell[1]] for cell in cells]] = values
+    names = names if by_name else [str(number) for number in range(width)]
+    return _checked(ForeignTable(rows, list(row_of), names))
+
+
+def _action_number(key: Any) -> int:
+    number, *more = indices(key)
+    if more or number < 0:
+        raise InputError("its keys are not states and actions of any world.")
+    return number
 
 
 def _checked(table: ForeignTable) -> ForeignTable:
@@ -121,7 +218,7 @@ def _checked(table: ForeignTable) -> ForeignTable:
     return table
 
 
-def _indices(key: Any) -> State:
+def indices(key: Any) -> State:
     """The numbers in a key: 3, (3, 1), ((14, 10, False), 1), or any of those as JSON text."""
     if isinstance(key, int):
         return (int(key),)
@@ -129,23 +226,3 @@ def _indices(key: Any) -> State:
     if not (found := _INDEX.findall(text)):
         raise InputError(f"the key {str(key)[:40]!r} is neither a state nor a table's name.")
     return tuple(int(part == "True") if part.isalpha() else int(float(part)) for part in found)
-
-
-def _settings(content: Mapping[Any, Any]) -> dict[str, Any]:
-    """From tui-lake's JSON export, or from the dict of the Hugging Face deep RL course."""
-    if isinstance(content.get("settings"), dict):
-        settings = dict(content["settings"])
-    else:
-        names = {"env_id": "env", "map_name": "map", "desc": "map", "is_slippery": "slippery"}
-        names |= {name: name for name in ("slippery", "max_steps", "gamma", *LAKE_RULES)}
-        settings = {
-            ours: content[key] for key, ours in names.items() if content.get(key) is not None
-        }
-        if "qtable" in content:
-            settings["ties"] = "first"  # The course takes numpy.argmax.
-    # The course names its repositories so, and the name often ends up as the id.
-    named = re.fullmatch(r"(FrozenLake-v\d)-(4x4|8x8)(-no_slippery)?", str(settings.get("env")))
-    if named:
-        settings = {"map": named[2], **({"slippery": False} if named[3] else {}), **settings}
-        settings["env"] = named[1]
-    return settings

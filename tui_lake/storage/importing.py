@@ -7,6 +7,8 @@ import numpy as np
 
 from tui_lake.config import Config, resolve, world_settings
 from tui_lake.errors import InputError
+from tui_lake.storage import course
+from tui_lake.storage.action_names import column_order
 from tui_lake.storage.foreign_table import ForeignTable
 from tui_lake.storage.settings_file import safe_env
 from tui_lake.training.run import Run
@@ -28,12 +30,21 @@ _WORLDS: dict[tuple[int, int], dict[str, str]] = {
 
 def import_table(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
     """Make a run of a table. The user's settings win over the file's own."""
-    own = Config(**table.settings)
+    table = table.by_state_column()
+    exported = table.about.get("settings")  # By tui-lake, as JSON.
+    own = Config(**(exported if isinstance(exported, dict) else course.settings_in(table.about)))
     if "env" not in settings:
         safe_env(own.env, None)
     if isinstance(lake := own.get("map"), str) and not is_named(lake):
         raise InputError(f"it names the map {lake[:40]!r}, which is not a built-in one.")
     config = own.merge(**settings)
+    notes: list[str] = []
+    recipe = course.recipe_in(table.about)
+    if recipe and "max_steps" not in settings:
+        limit = course.step_limit(config.env, own.get("max_steps"))
+        if limit and limit != own.get("max_steps"):
+            config = config.merge(max_steps=limit)
+            notes.append(f"Episodes end after {limit:,} steps, the limit of {config.env} itself.")
 
     assumed = []
     if world_settings(config).env_id == "FrozenLake-v1" and "map" not in config:
@@ -42,11 +53,11 @@ def import_table(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
             config = Config(**config, **guess)
             assumed.append("world")
     world = build_world(config)
-    notes: list[str] = []
     values = _fit(table, world, notes)
     if "shaping" not in own and values.shape == world.shape:
         values = values - shaping_potential(world, resolve(config))[:, None]
     run = run_from_table(config, values)
+    run.course_recipe = recipe
     if "initial_value" in settings:
         notes.append("initial_value has no effect on a table that is read from a file.")
 
@@ -66,31 +77,36 @@ def import_table(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
 
 
 def _guess_world(table: ForeignTable) -> dict[str, str]:
-    n_rows, n_actions = table.rows.shape
-    shapes = [(n_rows, n_actions), (n_actions, n_rows)]
-    if table.states is not None:
-        if len(table.states[0]) == 3:
-            return _WORLDS[704, 2]
-        if len(table.states[0]) == 2:  # A row and a column of a square lake.
-            n_rows = (max(map(max, table.states)) + 1) ** 2
-        elif not _counts_from_one(table):
-            n_rows = max(state[0] for state in table.states) + 1
-        # Some states may be missing. Only the cliff's values are negative as a rule.
-        shapes = [
-            shape
-            for shape in _WORLDS
-            if shape[0] >= n_rows and shape[1] == n_actions
-            if shape[0] != 48 or n_rows == 48 or (table.rows < 0).any()
-            if len(table.states) < n_rows or shape[0] - n_rows <= shape[0] // 4
-        ]
-    for shape in shapes:
-        if shape in _WORLDS:
-            return _WORLDS[shape]
+    guess = _world_of(table) or _world_of(table.turned())
+    if guess:
+        return guess
     known = ", ".join(f"{states}x{actions}" for states, actions in _WORLDS)
+    n_rows, n_actions = table.rows.shape
     raise InputError(
         f"a table of shape {n_rows}x{n_actions} (states x actions) fits no built-in world "
         f"({known}). If it is whole, name its world with --map or --env."
     )
+
+
+def _world_of(table: ForeignTable) -> dict[str, str] | None:
+    n_rows, n_actions = table.rows.shape
+    if table.states is None:
+        return _WORLDS.get((n_rows, n_actions))
+    if len(table.states[0]) == 3:
+        return _WORLDS[704, 2]
+    if len(table.states[0]) == 2:  # A row and a column of a square lake.
+        n_rows = (max(map(max, table.states)) + 1) ** 2
+    elif not _counts_from_one(table):
+        n_rows = max(state[0] for state in table.states) + 1
+    # Some states may be missing. Only the cliff's values are negative as a rule.
+    worlds = (
+        world
+        for shape, world in _WORLDS.items()
+        if shape[0] >= n_rows and shape[1] == n_actions
+        if shape[0] != 48 or n_rows == 48 or (table.rows < 0).any()
+        if len(table.states) < n_rows or shape[0] - n_rows <= shape[0] // 4
+    )
+    return next(worlds, None)
 
 
 def _counts_from_one(table: ForeignTable, n_states: int | None = None) -> bool:
@@ -100,20 +116,27 @@ def _counts_from_one(table: ForeignTable, n_states: int | None = None) -> bool:
 
 
 def _in_our_order(table: ForeignTable, world: World, notes: list[str]) -> Floats:
-    """Columns are matched by English name, initial or arrow, and otherwise taken as they come."""
-    theirs = [name.lower().removeprefix("q_").strip() for name in table.action_names]
-    if len(theirs) != table.rows.shape[1] or any(char.isdigit() for char in "".join(theirs)):
+    """Columns are matched by name or number, and otherwise taken as they come."""
+    theirs, ours = table.action_names, [action.name for action in world.actions]
+    if not len(theirs) == len(ours) == table.rows.shape[1]:
         return table.rows
-    names = [action.name for action in world.actions]
-    for ours in (names, [name[0] for name in names], [action.arrow for action in world.actions]):
-        if sorted(theirs) == sorted(ours) and len(set(ours)) == len(ours):
-            return table.rows[:, [theirs.index(name) for name in ours]]
-    notes.append(f"The columns were taken to be {', '.join(names)}, in that order.")
-    return table.rows
+    order = column_order(theirs, ours)
+    if order is None:
+        notes.append(f"The columns were taken to be {', '.join(ours)}, in that order.")
+        return table.rows
+    if order != sorted(order):
+        notes.append(f"The columns were put in the order {', '.join(ours)}, by their names.")
+    return table.rows[:, order]
 
 
 def _fit(table: ForeignTable, world: World, notes: list[str]) -> Floats:
-    rows, ours = _in_our_order(table, world, notes), world.actions
+    ours = world.actions
+    if len(table.rows) == len(ours) != table.rows.shape[1]:
+        turned = table.turned()
+        if turned.states or turned.rows.shape == world.shape:
+            table = turned
+            notes.append("The table has a row for each action, so it was turned around.")
+    rows = _in_our_order(table, world, notes)
 
     if table.states is not None and rows.shape[1] == len(ours):
         if _counts_from_one(table, world.n_states):
@@ -121,15 +144,14 @@ def _fit(table: ForeignTable, world: World, notes: list[str]) -> Floats:
             notes.append("The file numbers its states from 1; here they count from 0.")
         else:
             places = [_number(state, world) for state in table.states]
+        if len(set(places)) < len(places):
+            raise InputError("it lists a state more than once.")
         values = np.zeros(world.shape)
         values[places] = rows
-        if missing := world.n_states - len(set(places)):
+        if missing := world.n_states - len(places):
             notes.append(
                 f"{missing:,} of {world.n_states:,} states are not in the file: taken as zeros."
             )
-    elif rows.shape != world.shape and rows.T.shape == world.shape:
-        values = rows.T
-        notes.append("The table has a row for each action, so it was turned around.")
     else:
         values = rows
 

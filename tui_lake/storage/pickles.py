@@ -1,4 +1,4 @@
-"""Reading a pickle without running anything in it.
+"""Reading a pickle without running anything in it, and writing one that any NumPy reads.
 
 The few names that a pickled table needs are answered with inert stand-ins, so not even NumPy's own
 rebuilding functions get to see the file's arguments. Any other name is refused.
@@ -99,3 +99,12 @@ def unpickle(content: bytes) -> Any:
         return _TableUnpickler(io.BytesIO(content), encoding="latin-1").load()
     except (pickle.UnpicklingError, AttributeError) as error:
         raise ValueError(str(error)) from error
+
+
+def portable_pickle(content: Any) -> bytes:
+    """NumPy 2 still answers to `numpy.core` in a pickle, but NumPy 1.24 has no `numpy._core`.
+
+    Protocol 3 is the last to spell a name as plain lines, with no length to keep in step.
+    """
+    name = b"cnumpy%s.multiarray\n_reconstruct\n"
+    return pickle.dumps(content, 3).replace(name % b"._core", name % b".core", 1)

@@ -24,7 +24,11 @@ def read_toml(path: Path) -> dict[str, Any]:
         table = tomllib.loads(decode(read_bytes(path, MAX_SETTINGS_BYTES), path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from error
+    if "\ufffd" in str(table):  # In a comment it does no harm.
+        raise InputError(f"{path} has a value that is not UTF-8 text. Save it as UTF-8.")
     values = {name.lower().replace("-", "_"): value for name, value in table.items()}
+    if len(values) < len(table):
+        raise InputError(f"{path} gives a setting twice, under two spellings.")
     if "map" in values:
         values["map"] = beside(path, values["map"])
     return values

@@ -1,90 +1,24 @@
 """Reading a table from CSV, `numpy.savetxt` output or a printed array."""
 
-import csv
 import re
-from typing import NamedTuple
+from itertools import chain, cycle
 
 import numpy as np
 
-from tui_lake.config.environments import MAX_STATES
 from tui_lake.errors import InputError
-from tui_lake.storage.foreign_table import ForeignTable, table_of_cells
+from tui_lake.storage.action_names import actions_in, is_action_set, listed_actions
+from tui_lake.storage.foreign_table import ForeignTable, State, indices, table_of_cells
+from tui_lake.storage.text_lines import NUMBER, STATE_LABEL, Line, Page, read_page
+from tui_lake.worlds.model import Floats
 
-_NUMBER = re.compile(r"[+-]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
-_STATE_LABEL = re.compile(r"[^\W\d]*[ _]?(\d{1,9})(?:[.,]0+)?:?")
-_SEPARATORS = (";", "\t", "|", ",", " ")
-_MAX_LINES = 8 * MAX_STATES
-_MAX_LINE_LENGTH = 25_000
-
-
-class _Line(NamedTuple):
-    number: int
-    cells: list[str]
-
-    @property
-    def n_numbers(self) -> int:
-        return sum(bool(_NUMBER.fullmatch(cell)) for cell in self.cells)
-
-    @property
-    def is_data(self) -> bool:
-        return self.n_numbers >= 2 and 2 * self.n_numbers >= sum(map(bool, self.cells))
+_MAX_COLUMNS = 1000
 
 
 def parse_table(text: str) -> ForeignTable:
-    if max(text.count("\n"), text.count("\r")) > _MAX_LINES:
-        raise InputError(f"it has over {_MAX_LINES:,} lines; the limit is {MAX_STATES:,} states.")
-    raw = text.replace("−", "-").replace("\xa0", " ").splitlines()
-    if max(map(len, raw), default=0) > _MAX_LINE_LENGTH:
-        raise InputError(f"it has a line of over {_MAX_LINE_LENGTH:,} characters.")
-    lines = _split(raw, _separator(raw))
-    data_at = [at for at, line in enumerate(lines) if line.is_data]
-    if not data_at:
-        raise InputError("it holds no table of numbers.")
-    first, last = data_at[0], data_at[-1]
-    if _counts_actions(lines[first]) and first < last:
-        first += 1
-    header = lines[first - 1].cells if first else []
-    body = [line for line in lines[first : last + 1] if line.cells != header]
-    return _read_body(body, header)
-
-
-def _separator(raw: list[str]) -> str:
-    """The one that turns most of the lines into nothing but numbers."""
-    sample = [line for line in raw if line.strip()][:200]
-
-    def merit(separator: str) -> int:
-        return sum(line.is_data for line in _split(sample, separator))
-
-    merits = {separator: merit(separator) for separator in _SEPARATORS}
-    # "0,5;0,25" splits at commas too, so a comma must be clearly better to be believed.
-    return next(key for key, found in merits.items() if found >= 0.8 * max(merits.values()))
-
-
-def _split(raw: list[str], separator: str) -> list[_Line]:
-    lines = []
-    for number, line in enumerate(raw, 1):
-        line = re.sub(r"^.*array\(|[\[\]]\)?", "", line).lstrip("#")
-        try:
-            cells = (
-                line.split() if separator == " " else next(csv.reader([line], delimiter=separator))
-            )
-        except csv.Error as error:
-            raise InputError(f"line {number} cannot be read: {error}.") from error
-        cells = [cell.strip().strip('"') for cell in cells]
-        if any(cell.strip("-: ") for cell in cells):
-            lines.append(_Line(number, cells))
-    return lines
-
-
-def _counts_actions(line: _Line) -> bool:
-    """A header such as pandas writes: 0,1,2,3."""
-    numbers = [cell for cell in line.cells if _NUMBER.fullmatch(cell)]
-    return numbers == [str(action) for action in range(len(numbers))]
-
-
-def _read_body(body: list[_Line], header: list[str]) -> ForeignTable:
+    page = read_page(text)
+    body = page.body
     width = max(len(line.cells) for line in body)
-    if width > 1000:
+    if width > _MAX_COLUMNS:
         raise InputError(f"it has a line of {width:,} values, which fits no world.")
     columns = {
         at: cells
@@ -96,52 +30,108 @@ def _read_body(body: list[_Line], header: list[str]) -> ForeignTable:
         at for at in columns if sorted(_state_column(columns[at]) or []) == list(range(len(body)))
     ]
     label_at = min(counting or columns)
-    states = _state_column(columns[label_at])
+    labels, numbers = columns[label_at], _state_column(columns[label_at])
+    states: list[State] | None = None if numbers is None else [(number,) for number in numbers]
+    if all(re.fullmatch(r"\(\s*\d.*\)", label) for label in labels):
+        states = [indices(label) for label in labels]
     if states is not None and len(set(states)) < len(states):
-        if table := _as_cells(states, list(columns.values()), body):
+        if table := _long_form(states, list(columns.values()), page):
             return table
         states = None
     if states is not None:
         del columns[label_at]
     # A column of words, such as the best action's name, is not part of the table.
-    columns = {at: cells for at, cells in columns.items() if any(map(_NUMBER.fullmatch, cells))}
+    columns = {at: cells for at, cells in columns.items() if any(map(NUMBER.fullmatch, cells))}
     if not columns:
         raise InputError("it holds no table of numbers.")
-    rows = np.array([_values(cells, body) for cells in columns.values()]).T
-    shift = len(header) - width if len(header) == len(columns) < width else 0
-    names = [header[at + shift] for at in columns if 0 <= at + shift < len(header)]
-    return ForeignTable(rows, None if states is None else [(state,) for state in states], names)
+    rows = _values(list(columns.values()), page).T
+    names = _column_names(page, list(columns), width)
+    return ForeignTable(rows, states, names, [] if label_at in columns else labels)
+
+
+def _column_names(page: Page, places: list[int], width: int) -> list[str]:
+    """From a header, or else from a remark that lists the actions."""
+    headers = [
+        names
+        for line in page.above[::-1]
+        if "=" not in line.text or not line.text.startswith("#")
+        if (names := _aligned(line, places, width))
+    ]
+    remarks = [line.text for line in (*page.above[::-1], *page.below)]
+    lists = [re.findall(r"[^\s,;|#]+", remark)[-len(places) :] for remark in remarks]
+    for names in (*headers[:1], *map(listed_actions, remarks), *headers, *lists, _legend(page)):
+        if len(names) == len(places) and is_action_set(names):
+            return names
+    return headers[0] if headers else []
+
+
+def _legend(page: Page) -> list[str]:
+    """The actions, where remarks name one a line."""
+    texts = [line.text for line in (*page.above, *page.below)]
+    return listed_actions("\n".join(text for text in texts if actions_in(text)))
+
+
+def _aligned(line: Line, places: list[int], width: int) -> list[str]:
+    """The cells above these columns, if there is one for each."""
+    if len(line.cells) == len(places):  # It has no name for the state column.
+        return line.cells if all(line.cells) else []
+    names = [line.cells[at] for at in places if at < len(line.cells) and line.cells[at]]
+    return names if len(names) == len(places) and not any(line.cells[width:]) else []
 
 
 def _state_column(cells: list[str]) -> list[int] | None:
-    labels = [_STATE_LABEL.fullmatch(cell) for cell in cells]
+    labels = [STATE_LABEL.fullmatch(cell) for cell in cells]
     if all(labels):
         return [int(label[1]) for label in labels if label]
-    counting = [float(cell.replace(",", ".")) for cell in cells if _NUMBER.fullmatch(cell)]
+    try:
+        counting = [float(cell.replace(",", ".")) for cell in cells]
+    except ValueError:
+        return None
     return list(range(len(cells))) if counting == list(range(len(cells))) else None
 
 
-def _as_cells(
-    states: list[int], columns: list[list[str]], body: list[_Line]
-) -> ForeignTable | None:
-    """The long form: state, action and value on each line."""
-    actions = _state_column(columns[1]) if len(columns) == 3 else None
-    if actions is None or len(set(zip(states, actions, strict=True))) < len(states):
+def _long_form(states: list[State], columns: list[list[str]], page: Page) -> ForeignTable | None:
+    """State, action and value on each line."""
+    if len(columns) != 3:
         return None
-    cells = zip(states, actions, _values(columns[2], body), strict=True)
-    return table_of_cells([((state,), action, value) for state, action, value in cells])
+    actions = _state_column(columns[1]) or columns[1]
+    if actions is columns[1] and any(map(NUMBER.fullmatch, columns[1])):
+        return None
+    if len(set(zip(states, actions, strict=True))) < len(states):
+        return None
+    return table_of_cells(list(zip(states, actions, _values(columns[2:], page)[0], strict=True)))
 
 
-def _values(cells: list[str], body: list[_Line]) -> list[float]:
-    dotted = any("." in cell for cell in cells)
-    for cell, line in zip(cells, body, strict=True):
+def _values(columns: list[list[str]], page: Page) -> Floats:
+    cells = list(chain.from_iterable(columns))
+    dotted = "." in "".join(cells)
+    for cell, line in zip(cells, cycle(page.body)):
         if not cell:
             raise InputError(f"line {line.number} is missing a value; the file may be incomplete.")
-        if not _NUMBER.fullmatch(cell):
+        if not NUMBER.fullmatch(cell):
             raise InputError(f"{cell[:40]!r} on line {line.number} is not a number.")
-        if dotted and "," in cell:
+        if (dotted and "," in cell) or cell.count("." if dotted else ",") > 1:
             raise InputError(
-                f"{cell!r} on line {line.number} has a comma where other numbers have a point. "
-                "Use one decimal mark, and no thousands separator."
+                f"{cell[:40]!r} on line {line.number} has a mark that is not the table's decimal "
+                "mark. Use one decimal mark, and no thousands separator."
             )
-    return [float(cell.replace(",", ".")) for cell in cells]
+    _check_thousands(cells, "." if dotted else ",", page)
+    return np.reshape([float(cell.replace(",", ".")) for cell in cells], (len(columns), -1))
+
+
+def _check_thousands(cells: list[str], mark: str, page: Page) -> None:
+    """1,084 is near one or near a thousand. One number such as 0,5 settles it for them all."""
+    marked = [cell for cell in cells if mark in cell]
+    if not marked or not all(re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", cell) for cell in marked):
+        return
+    if page.separator == ";":  # Either mark is usual here, but not 1,084 beside a bare 687.
+        is_doubtful = any(re.fullmatch(r"[+-]?\d{3}", cell) for cell in cells)
+    else:
+        is_doubtful = mark == ","
+    if is_doubtful:
+        line = page.body[cells.index(marked[0]) % len(page.body)]
+        raise InputError(
+            f"the {'comma' if mark == ',' else 'point'} in {marked[0]!r} on line {line.number} may "
+            "be a decimal mark or a thousands mark. Save the table with no thousands separator, "
+            "or with more decimals."
+        )
