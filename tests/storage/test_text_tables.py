@@ -5,6 +5,7 @@ import gzip
 import json
 import lzma
 import pickle
+import re
 import zlib
 from io import BytesIO
 from itertools import permutations
@@ -176,10 +177,11 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("name", REFUSED)
-def test_what_cannot_be_read_for_certain_is_refused_with_its_true_cause(name):
+def test_what_cannot_be_read_for_certain_is_refused_with_its_true_cause(lake, name):
     content, cause = REFUSED[name]
-    with pytest.raises(InputError, match=cause):
-        load(write(name, content))
+    outcome = lake("eval", write(name, content))
+    assert outcome.status == 2
+    assert re.search(cause, outcome.err)
 
 
 def test_a_windows_accent_is_harmless_in_a_comment_but_not_in_a_value(tmp_path):
