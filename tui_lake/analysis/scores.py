@@ -72,8 +72,12 @@ def best_value(world: World, gamma: float) -> float:
     return ceiling(world).mean_return if gamma == 1 else optimum(world, gamma).value
 
 
+def near_optimal_from(best: float) -> float:
+    return best - NEAR_OPTIMAL * abs(best) - 1e-15 * (best <= 0)
+
+
 def is_near_optimal(value: float, best: float) -> bool:
-    return value >= best - NEAR_OPTIMAL * abs(best) - 1e-15 * (best <= 0)
+    return value >= near_optimal_from(best)
 
 
 class OtherIce(NamedTuple):

@@ -11,6 +11,7 @@ from tui_lake.config import SETTINGS, Config, Setting
 from tui_lake.config.setting import as_text
 from tui_lake.config.typed_values import understand
 from tui_lake.errors import InputError
+from tui_lake.storage.destination import check_run_name, claimed
 
 Command = Callable[..., Any]
 
@@ -81,16 +82,16 @@ def _merge(texts: tuple[str, ...]) -> dict[str, Any]:
 
 
 def check_free(paths: list[Path], force: bool) -> None:
+    """Claim these paths until the command ends, if they are there for the taking."""
     for path in paths:
         if path.is_dir():
             raise InputError(f"{path} is a folder.")
+        click.get_current_context().with_resource(claimed(path))
         if path.exists() and not force:
             raise InputError(f"{path} exists. Choose another name, or add --force to replace it.")
 
 
 def check_run_path(out: Path | None, force: bool) -> None:
-    if out and out.suffix.lower() in (".npy", ".csv", ".json", ".pkl", ".png", ".jpg", ".svg"):
-        raise InputError(
-            f"A run is saved as .npz. Use `tui-lake export` to get a {out.suffix} file."
-        )
-    check_free([out] if out else [], force)
+    if out:
+        check_run_name(out)
+        check_free([out], force)

@@ -4,10 +4,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from tui_lake.cancelling import Cancelled, cancelled_when
 from tui_lake.cli.interrupts import deferred_interrupts
 from tui_lake.cli.options import (
     PATH,
     Asked,
+    check_free,
     check_run_path,
     force_option,
     json_option,
@@ -15,6 +17,7 @@ from tui_lake.cli.options import (
 )
 from tui_lake.config.model import MAX_EPISODES
 from tui_lake.errors import InputError, LakeError
+from tui_lake.storage.destination import Destination
 from tui_lake.text import count, duration
 
 if TYPE_CHECKING:
@@ -39,20 +42,28 @@ def command(
     check_run_path(out, force or same_file)
     with deferred_interrupts() as interrupted:
         from tui_lake.storage.places import fresh_path
-        from tui_lake.storage.run_file import is_run_path
         from tui_lake.training.starting import new_run
 
-        run = _resume(resume, settings) if resume else new_run(settings.config())
-        if resume and is_run_path(resume):
-            out = out or resume
-        out = out or fresh_path(title(run), ".npz")
+        with cancelled_when(interrupted):
+            run = _resume(resume, settings) if resume else new_run(settings.config())
+        destination = (
+            _back_to(resume, run, out, force) if resume and (same_file or not out) else None
+        )
+        destination = destination or Destination(out or fresh_path(title(run), ".npz"))
         note(*run.notes)
-        _train(run, out, interrupted)
+        _train(run, destination, interrupted)
+        out = destination.path
+        if out != destination.wanted:
+            note(f"{destination.wanted} holds another run, so this one went beside it: {out}")
         if run.episodes >= MAX_EPISODES:
             note(f"A run ends at {MAX_EPISODES:,} episodes.")
 
         try:
-            _report(run, out, as_json)
+            with cancelled_when(interrupted):
+                _report(run, out, as_json)
+        except Cancelled:  # In a huge world, the diagnoses take longer than ctrl+c should.
+            note(f"Saved {out}")
+            return 130
         except OSError:
             if not interrupted():  # After a hang-up there is nowhere to print.
                 raise
@@ -97,21 +108,39 @@ def _resume(file: Path, settings: Asked) -> "Run":
     return run
 
 
-def _train(run: "Run", out: Path, interrupted: Callable[[], bool]) -> None:
+def _back_to(file: Path, run: "Run", out: Path | None, force: bool) -> Destination | None:
+    """The file that a run was resumed from, if the run may go back there."""
+    from tui_lake.storage.run_file import is_run_path, is_sequel
+
+    if not is_run_path(file):
+        return None
+    if not (same_run := is_sequel(run, file)) and not force:
+        difference = f"{file} holds a run of another world or learner"
+        if out:
+            raise InputError(f"{difference}. Choose another name, or add --force to replace it.")
+        run.notes.append(f"{difference}, so it stays as it is.")
+        return None
+    if not out:
+        check_free([file], force=True)
+    return Destination(file, holds_this_run=same_run)
+
+
+def _train(run: "Run", destination: Destination, interrupted: Callable[[], bool]) -> None:
     from tui_lake.cli.output import progress_bar
     from tui_lake.storage.recovery import Checkpointer, rescue
     from tui_lake.training.pacing import Slicer
 
-    slicer, checkpointer = Slicer(), Checkpointer(lambda: run.save(out))
+    slicer, checkpointer = Slicer(), Checkpointer(lambda: destination.save(run))
     try:
         with progress_bar("Training") as show:
             show(run.progress, "getting ready")
-            run.prepare()
+            with cancelled_when(interrupted):  # There is nothing new to save yet.
+                run.prepare()
             while not run.finished and not interrupted():
                 slicer.advance(run)
                 show(run.progress, count(run.episodes, "episode"))
                 if not run.finished:
                     checkpointer.save_if_due()
-        run.save(out)
+        destination.save(run)
     except LakeError as error:
         raise type(error)(f"{error} {rescue(run)}") from error

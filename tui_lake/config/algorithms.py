@@ -17,6 +17,8 @@ class Algorithm:
     off_policy: bool = False
     effort: float = 1
     """How long it trains by default, compared with Q-learning."""
+    brisk: Mapping[str, Any] = field(default_factory=dict)
+    """Where it departs from that preset's settings for a short run."""
 
 
 # An on-policy learner values its own blunders, so it must make fewer of them in the end.

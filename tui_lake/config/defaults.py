@@ -4,10 +4,11 @@ Nothing here can see where moves lead, or the solution: learning stays model-fre
 """
 
 from collections.abc import Mapping
-from math import sqrt
+from math import inf, sqrt
 from typing import Any, NamedTuple
 
 from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.config.presets import PRESETS
 
 PATIENT_GAMMA = 0.999
 """Above this, taking longer costs a learner too little to notice."""
@@ -16,6 +17,11 @@ MAX_AUTO_STEPS = 200_000_000
 _MIN_STEPS = 3_200_000
 _STEPPED_STEPS = 300_000
 _ALPHA_HALF_LIFE = 5000
+
+# For a run with no time to spare: take each first outcome at its word, and leave the exploring to
+# an optimism so mild that the first real reward outshines it.
+_BRISK = {"alpha": 1.0, "alpha_span": 100, "epsilon": 0.1, "epsilon_span": 1000, "optimism": 0.3}
+_TUTORIAL_SETTINGS = PRESETS["classic"].keys() - {"episodes"}
 
 Values = Mapping[str, Any]
 
@@ -54,17 +60,39 @@ def step_budget(values: Values, scale: Scale) -> int:
 def suited_to(values: Values, request: Values, scale: Scale) -> dict[str, Any]:
     """Where `default` departs from what the settings declare."""
     learner = ALGORITHMS[values["algorithm"]]
-    suited = dict(learner.defaults)
-    if any(name.startswith("alpha") and name != "alpha_cooling" for name in request):
-        return suited
-    alpha: float = {**values, **suited}["alpha"]
-    suited["alpha_cooling"] = values["steps"]
+    suited = {"alpha": values["alpha"], "alpha_cooling": values["steps"], **learner.defaults}
     if not learner.learns_values:
         # A preference moves by alpha times an error, which is as large as the rewards are.
-        suited["alpha"] = alpha / max(1.0, scale.largest_reward)
+        suited["alpha"] /= max(1.0, scale.largest_reward)
+    elif scale.sparse and _episodes(values, scale) < 1.5 * scale.states:
+        # Optimism that has no time to wear off leaves a policy that loops. Random play does better.
+        suited = {name: PRESETS["classic"][name] for name in _TUTORIAL_SETTINGS}
+    elif (scale.sparse or scale.steady) and _is_short(values, scale):
+        suited |= _BRISK | learner.brisk
+        suited["initial_value"] = suited.pop("optimism") * largest_return(values, scale)
     elif scale.steady:  # A bold start is safe. In the long run it comes to the same rate.
-        suited |= {"alpha": 10 * alpha, "alpha_span": suited.get("alpha_span", 5000) // 10}
-    return suited
+        suited["alpha"] *= 10
+        suited["alpha_span"] = suited.get("alpha_span", _ALPHA_HALF_LIFE) // 10
+
+    # Whoever sets a part of a schedule gets the learner's plain one for the rest.
+    for schedule in ("alpha", "epsilon"):
+        if any(name.startswith(schedule) and name != "alpha_cooling" for name in request):
+            suited = {name: v for name, v in suited.items() if not name.startswith(schedule)}
+    return {**learner.defaults, **suited}
+
+
+def _episodes(values: Values, scale: Scale) -> float:
+    """About how many the run will have."""
+    return float(min(values["episodes"], (values["steps"] or inf) / _episode_length(scale)))
+
+
+def _is_short(values: Values, scale: Scale) -> bool:
+    steps = min(values["steps"] or inf, values["episodes"] * _episode_length(scale))
+    return bool(steps < step_budget(values, scale) / 2)
+
+
+def _episode_length(scale: Scale) -> float:
+    return 5 * sqrt(scale.states)
 
 
 def half_life(name: str, values: Values, scale: Scale) -> int:

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
+from time import time
 from typing import BinaryIO
 
 from tui_lake.errors import InputError, LakeError
+
+_ABANDONED_SECONDS = 600
 
 
 @contextmanager
@@ -18,6 +21,7 @@ def writing(path: Path) -> Iterator[BinaryIO]:
         if target.exists() and not target.is_file():
             raise InputError(f"Cannot write {path}: it is a folder or a device.")
         target.parent.mkdir(parents=True, exist_ok=True)
+        _clear_abandoned_drafts(target.parent)
         with draft.open("xb") as file:
             if target.exists():
                 draft.chmod(target.stat().st_mode)
@@ -30,6 +34,14 @@ def writing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _clear_abandoned_drafts(folder: Path) -> None:
+    """A process that is killed as it writes leaves its draft behind."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 12}.part"):
+        with suppress(OSError):
+            if time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                draft.unlink()
 
 
 def write_text(path: Path, text: str) -> None:

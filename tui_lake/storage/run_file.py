@@ -15,12 +15,13 @@ from pydantic import BaseModel, ConfigDict, JsonValue
 from pydantic_core import to_jsonable_python
 
 from tui_lake import __version__
-from tui_lake.config import Config, Settings
+from tui_lake.config import SETTINGS, Config, Settings
 from tui_lake.config.model import MAX_EPISODES
 from tui_lake.errors import InputError
 from tui_lake.storage import format_1
 from tui_lake.storage.arrays import read_member, reading
 from tui_lake.storage.atomic import writing
+from tui_lake.storage.destination import check_run_name
 from tui_lake.storage.settings_file import safe_env
 from tui_lake.training.engine import Engine, Snapshot
 from tui_lake.training.history import Checkpoint, Episodes
@@ -58,6 +59,7 @@ class About(BaseModel):
 
 
 def write_run(run: Run, path: Path) -> None:
+    check_run_name(path)
     now, score = run.engine.snapshot(), run.score.sample or run.score
     about = About(
         tui_lake=__version__,
@@ -108,6 +110,15 @@ def read_about(path: Path) -> About:
         return _about(archive)
 
 
+def is_sequel(run: Run, path: Path) -> bool:
+    """Whether a run that was opened from this file is still of its world and its learner."""
+    about = read_about(path)
+    was = _config(about, run.config.env)
+    names = ["algorithm", *(name for name in SETTINGS if SETTINGS[name].group == "World")]
+    by_a_learner = about.source == "trained" or about.position.steps > 0
+    return by_a_learner and all(getattr(was, name) == getattr(run.config, name) for name in names)
+
+
 def read_run(archive: ZipFile, named_env: str | None) -> Run:
     about = _about(archive)
     config = _config(about, named_env)
@@ -122,9 +133,15 @@ def read_run(archive: ZipFile, named_env: str | None) -> Run:
             for name, array in Episodes.empty(1)._asdict().items()
         )
     )
-    engine = Engine(config, world, np.zeros(world.shape), history)
-    origin = _snapshot(archive, "origin_", about.origin, engine)
-    engine.restore(_snapshot(archive, "", about.position, engine))
+    # A run goes on as it began, with real steps or sampled ones, if its world still allows that.
+    was_stepped = "env_log.npy" in archive.namelist()
+    engine = Engine(config, world, np.zeros(world.shape), history, stepped=was_stepped)
+    if engine.stepped == was_stepped:
+        origin = _snapshot(archive, "origin_", about.origin, engine)
+        engine.restore(_snapshot(archive, "", about.position, engine))
+    else:
+        engine.restore(_without_its_model(archive, about.position, engine))
+        origin = engine.snapshot()
 
     points = read_member(archive, "checkpoints", 8 * len(Checkpoint._fields) * (episodes + 1000))
     _require(not np.isinf(points).any(), "the score curve")
@@ -138,6 +155,7 @@ def read_run(archive: ZipFile, named_env: str | None) -> Run:
         checkpoints,
         about.seconds,
         residuals,
+        world.notes(),
         ice_is_assumed=about.ice_is_assumed,
         course_recipe=about.course_recipe,
     )
@@ -170,11 +188,22 @@ def _snapshot(archive: ZipFile, prefix: str, position: Position, engine: Engine)
     arrays = {
         name: _read_like(archive, prefix + name, like) for name, like in engine.arrays().items()
     }
-    if engine.world.model is None:
+    if engine.stepped:
         log = read_member(archive, prefix + "env_log", _SMALL_ARRAY_BYTES).astype(np.int64).ravel()
         _require(log[0] >= 0 and _within(log[1:], RESET, engine.world.shape[1]), "env_log")
         _require(len(log) == 1 or log[1] == RESET, "env_log")
         arrays["env_log"] = log
+    _check_indices(arrays, position, engine)
+    return Snapshot(position, arrays)
+
+
+def _without_its_model(archive: ZipFile, position: Position, engine: Engine) -> Snapshot:
+    """For a world whose `P` is no longer trusted: a learned model gets room for more outcomes."""
+    arrays = dict(engine.snapshot().arrays)
+    for name, room in engine.arrays().items():
+        stored = read_member(archive, name, room.nbytes)
+        _require(stored.dtype == room.dtype and np.isfinite(stored).all(), name)
+        arrays[name][..., : stored.shape[-1]] = stored
     _check_indices(arrays, position, engine)
     return Snapshot(position, arrays)
 

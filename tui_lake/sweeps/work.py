@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from tui_lake.analysis.evaluation import start_value
+from tui_lake.analysis.nearness import is_near
 from tui_lake.analysis.scores import is_near_optimal, optimum
 from tui_lake.config import Config
 from tui_lake.training.run import Run
@@ -44,16 +44,13 @@ def run_batch(jobs: list[Job]) -> list[str]:
 
 def _run_one(index: int, config: Config) -> Result:
     run = new_run(config)
-    steps_to_optimal = None
-    while not run.finished:
-        due_step, due_episode = run.next_checkpoint()
-        run.advance(due_step - run.steps, due_episode - run.episodes)
-        if steps_to_optimal is None and _is_near_optimal(run):
-            steps_to_optimal = run.steps
+    steps_to_optimal = _train_until_near_optimal(run) if run.world.model else None
+    run.advance()
     figures = score_figures(run) | training_figures(run)
     figures |= {"near_optimal": None, "steps_to_optimal": steps_to_optimal}
     if run.world.model:
-        figures["near_optimal"] = int(_is_near_optimal(run))
+        best = optimum(run.world, run.config.gamma).value
+        figures["near_optimal"] = int(is_near_optimal(figures["value"], best))
     return Result(
         index=index,
         figures={name: value for name, value in figures.items() if "interval" not in name},
@@ -62,12 +59,15 @@ def _run_one(index: int, config: Config) -> Result:
     )
 
 
-def _is_near_optimal(run: Run) -> bool:
-    world, gamma = run.world, run.config.gamma
-    if world.model is None:
-        return False
-    value = start_value(world.model, run.policy, gamma, world.max_steps)
-    return is_near_optimal(value, optimum(world, gamma).value)
+def _train_until_near_optimal(run: Run) -> int | None:
+    """Look at each point of the curve, and whenever the run has grown by a fifth."""
+    while not run.finished:
+        due_step, due_episode = run.next_checkpoint()
+        stride = max(run.steps // 5, run.world.n_states)
+        run.advance(min(due_step - run.steps, stride), due_episode - run.episodes)
+        if is_near(run.world, run.policy, run.config.gamma):
+            return run.steps
+    return None
 
 
 def _curve(run: Run) -> list[tuple[int, int, float | None, float, float | None]]:

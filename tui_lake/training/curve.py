@@ -1,12 +1,12 @@
 """When a run is scored: often at first, where the policy changes most, then ever more seldom."""
 
 from bisect import bisect
-from functools import cache
+from functools import lru_cache
 
 from tui_lake.worlds.world import World
 
-# Twenty to a decade, and round: each is at most 15% above the last.
-_ROUND = (10, 11, 12, 13, 14, 16, 18, 20, 22, 25, 28, 32, 36, 40, 45, 50, 55, 60, 65, 70, 80, 90)
+# Thirteen to a decade, and round: each is at most 22% above the last.
+_ROUND = (10, 12, 14, 17, 20, 24, 28, 33, 40, 48, 57, 68, 82)
 _SCORING_WORK = 200_000_000
 _MIN_POINTS, _SAMPLED_POINTS = 5, 20
 
@@ -17,12 +17,12 @@ def next_point(done: int, length: int, world: World, *, in_steps: bool) -> int:
     if world.model:
         affordable = max(_SCORING_WORK // (world.n_states * world.max_steps), _MIN_POINTS)
     # Little can be learned before there has been time to try each action once.
-    first = world.n_states * len(world.actions) if in_steps else 1
+    first = world.n_states * len(world.actions) if in_steps else world.n_states // 8
     points = _points(first, length, affordable)
     return points[bisect(points, done)] if done < length else done + 1
 
 
-@cache
+@lru_cache
 def _points(first: int, length: int, affordable: int) -> tuple[int, ...]:
     marks = {each * 10**power // 10 for power in range(13) for each in _ROUND}
     points = [*sorted(mark for mark in marks if min(first, length / 20) <= mark < length), length]

@@ -28,12 +28,22 @@ class Snapshot(NamedTuple):
 
 
 class Engine:
-    def __init__(self, config: Settings, world: World, values: Floats, history: Episodes) -> None:
+    def __init__(
+        self,
+        config: Settings,
+        world: World,
+        values: Floats,
+        history: Episodes,
+        *,
+        stepped: bool = False,
+    ) -> None:
+        """A world with no model is always `stepped`: each step is a call to its environment."""
+        model = None if stepped else world.model
         self.config, self.world, self.history = config, world, history
         self.position = Position()
         self.agent = new_agent(config, values)
         self.learner = learner_named(config.algorithm)
-        outcomes = world.model.reward.shape[2] if world.model else _LIVE_OUTCOMES
+        outcomes = model.reward.shape[2] if model else _LIVE_OUTCOMES
         self.memory = self.learner.new_memory(
             Sizes(*world.shape, world.max_steps, outcomes), values
         )
@@ -41,9 +51,18 @@ class Engine:
         self._rules = Rules(
             world.max_steps, world.goals, bool(self.potential.any()), self.potential
         )
-        self._loop = loop_for(config.algorithm, dynamics if world.model else live)
-        self._sampler = dynamics.sampler_of(world.model) if world.model else None
-        self._live = None if world.model else live.LiveWorld(world.recipe, config.seed)
+        self._loop = loop_for(config.algorithm, dynamics if model else live)
+        self._sampler = dynamics.sampler_of(model) if model else None
+        self._live = None if model else live.LiveWorld(world.recipe, config.seed)
+
+    @property
+    def stepped(self) -> bool:
+        return self._live is not None
+
+    def twin(self, history: Episodes) -> "Engine":
+        """Another of the same make, to restore a snapshot into."""
+        values = self.agent.table.values
+        return Engine(self.config, self.world, values, history, stepped=self.stepped)
 
     def go(self, until_step: int = NEVER, until_episode: int = NEVER) -> Report:
         """Run to whichever comes first. The report is of step `until_step`, if it was taken."""
@@ -70,7 +89,7 @@ class Engine:
         """Put the agent on a start with fresh luck, for a person to steer. Returns that start."""
         self.abandon_episode()
         self.agent.dice[:] = new_dice(seed)
-        if self.world.model:
+        if self.world.model and not self.stepped:
             state = np.random.default_rng(seed).choice(
                 self.world.n_states, p=self.world.model.start
             )
@@ -108,6 +127,8 @@ class Engine:
         if self._live:
             seeding, *log = snapshot.arrays["env_log"].tolist()
             self._live = live.LiveWorld(self.world.recipe, self.config.seed, seeding, log)
+            if self.position.state not in (BETWEEN_EPISODES, self._live.state):
+                self.abandon_episode()  # It has randomness of its own, and is not where it was.
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """The live arrays that cannot be worked out from one another."""

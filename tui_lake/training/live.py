@@ -53,8 +53,17 @@ class LiveWorld:
         self._answer = bytearray(4 * 8)
         self.line = Line(_CALLBACK(self._ask), np.frombuffer(self._answer))
         for action in log:
+            if action != RESET and self.state is None:  # It has gone another way this time.
+                self.log = []
+                break
             self._ask(action)
         self.raise_failure()
+
+    @property
+    def state(self) -> int | None:
+        """Where the environment stands; None between episodes."""
+        state, _, terminated, truncated = self.line.answer.tolist()
+        return None if terminated or truncated or not self.log else int(state)
 
     def raise_failure(self) -> None:
         """An exception cannot pass through compiled code, so it waits here."""

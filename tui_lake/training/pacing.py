@@ -1,10 +1,15 @@
 """Advancing a run a little at a time: as fast as it goes, or slowly enough to watch."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import ceil
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
+from tui_lake.cancelling import cancellation_point
+
 if TYPE_CHECKING:
+    from tui_lake.training.engine import Engine
     from tui_lake.training.run import Run
 
 _ALL = 2**60
@@ -19,9 +24,16 @@ class Slicer:
         self._steps = 1000
 
     def advance(self, run: "Run", steps: int = _ALL, episodes: int = _ALL) -> None:
-        began, before = perf_counter(), run.steps
-        run.advance(min(steps, self._steps), episodes)
-        if run.steps - before == self._steps:
+        with self.slice(run.engine) as most:
+            run.advance(min(steps, most), episodes)
+
+    @contextmanager
+    def slice(self, engine: "Engine") -> Iterator[int]:
+        """Yields the most steps to take in the block, which follows a cancellation point."""
+        cancellation_point()
+        began, before = perf_counter(), engine.position.steps
+        yield self._steps
+        if engine.position.steps - before == self._steps:
             fitting = self._steps * self.SECONDS / (perf_counter() - began)
             self._steps = max(1, int(min(max(fitting, self._steps / 2), self._steps * 8)))
 

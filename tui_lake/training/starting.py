@@ -67,14 +67,14 @@ def new_run(config: Config | Settings) -> Run:
     values = np.zeros(world.shape)
     values[world.playable] = config.initial_value if config.learner.learns_values else 0
     engine = Engine(config, world, values, _room_for(config))
-    return Run(engine, engine.snapshot(), notes=config.notes())
+    return Run(engine, engine.snapshot(), notes=[*config.notes(), *world.notes()])
 
 
 def run_from_table(request: Config, values: Floats, source: Source = "imported") -> Run:
     config, world = settle(request, from_table=True)
     _check_fit(values, world)
     engine = Engine(config, world, values, _room_for(config))
-    return Run(engine, engine.snapshot(), source, notes=config.notes())
+    return Run(engine, engine.snapshot(), source, notes=[*config.notes(), *world.notes()])
 
 
 def continued(run: Run, resets: Collection[str] = (), /, **changes: Any) -> Run:
@@ -91,10 +91,11 @@ def continued(run: Run, resets: Collection[str] = (), /, **changes: Any) -> Run:
     history = run.history.with_room(max(run.episodes, len(_room_for(config).reward)))
     shift = run.engine.potential - shaping_potential(world, config)
     values = run.q_table + shift[:, None] if config.learner.learns_values else run.q_table
-    engine = Engine(config, world, values, history)
+    stepped = run.engine.stepped and world.recipe == run.world.recipe
+    engine = Engine(config, world, values, history, stepped=stepped)
     _carry_over(run.engine, engine, changed - BUDGET)
 
-    notes = config.notes()
+    notes = [*config.notes(), *world.notes()]
     if "initial_value" in changes and "initial_value" in changed:
         notes.append("initial_value has no effect on a run that has begun.")
     return replace(
@@ -139,9 +140,7 @@ def _amended(run: Run, resets: Collection[str], changes: dict[str, Any]) -> tupl
 def _carry_over(old: Engine, new: Engine, changed: set[str]) -> None:
     """Keep all that was learned, except what a changed setting is there to replace."""
     before, fresh = old.snapshot(), new.snapshot()
-    new_world = new.world is not old.world and any(
-        SETTINGS[name].group == "World" for name in changed
-    )
+    new_world = new.stepped != old.stepped or any(SETTINGS[n].group == "World" for n in changed)
     restart = new_world or bool(changed & {"algorithm", "shaping", "seed"})
     replaced = {"q_table"} | {
         name

@@ -4,10 +4,15 @@ from bisect import bisect_left, insort
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
+from tui_lake.errors import InputError
 from tui_lake.training.engine import NEVER, Engine, Snapshot
+from tui_lake.training.history import Episodes
 from tui_lake.training.loop import NO_REPORT, Report
+from tui_lake.training.pacing import Slicer
 from tui_lake.training.run import Run
-from tui_lake.worlds.episodes import Episode, Move
+from tui_lake.worlds.episodes import Episode, Move, is_repeatable
 
 MAX_KEYFRAME_BYTES = 64 * 2**20
 _MAX_KEYFRAMES = 256
@@ -19,8 +24,10 @@ class Timeline:
     def __init__(self, run: Run, earlier: "Timeline | None" = None) -> None:
         """Keyframes are taken over from an `earlier` timeline, if it tells the same story."""
         self.run, self.origin = run, run.origin
-        self._engine = Engine(run.config, run.world, run.q_table, run.engine.history)
+        self._engine = run.engine.twin(run.engine.history)
         self._engine.restore(run.origin)
+        self._scratch = Episodes.empty(0)
+        self._slicer = Slicer()
         same_story = earlier and earlier.origin is run.origin
         self._keyframes: list[Snapshot] = (
             list(earlier._keyframes) if earlier and same_story else [run.origin]
@@ -54,7 +61,7 @@ class Timeline:
     def step_after(self, step: int) -> Report:
         """Take again the step that followed that moment."""
         self._seek(step=step)
-        return self._engine.go(step + 1) if step < self.run.steps else NO_REPORT
+        return self._replay(step + 1) if step < self.run.steps else NO_REPORT
 
     def start_of_episode(self, number: int) -> int:
         """The step count at which an episode, counted from 0, began."""
@@ -66,12 +73,14 @@ class Timeline:
         step, moves = self.start_of_episode(number), []
         while self._engine.position.episodes == number and step < self.run.steps:
             step += 1
-            moves.append(move_of(self._engine.go(step)))
+            moves.append(move_of(self._replay(step)))
         return Episode(self.run.world, moves[0].state, moves)
 
     def _seek(self, step: int = NEVER, episode: int = NEVER) -> None:
         engine = self._engine
-        engine.history = self.run.engine.history  # Replaying rewrites it with what it holds.
+        engine.history = self.run.engine.history
+        if not is_repeatable(self.run.world):
+            raise self._cannot_repeat()
 
         def is_before(moment: Snapshot | Engine) -> bool:
             at = moment.position
@@ -84,9 +93,33 @@ class Timeline:
         spacing = max(1000, 2 * (self.run.steps - self.first_step) // self._room)
         while engine.position.steps < step and engine.position.episodes < episode:
             due = (engine.position.steps // spacing + 1) * spacing
-            engine.go(min(due, step), episode)
+            with self._slicer.slice(engine) as stride:
+                self._replay(min(due, step, engine.position.steps + stride), episode)
             if engine.position.steps == due:
                 self._keep(engine.snapshot())
+
+    def _replay(self, until_step: int, until_episode: int = NEVER) -> Report:
+        """Take past steps again. They are recorded apart, and held to the run's own record."""
+        engine, record = self._engine, self.run.engine.history
+        first = engine.position.episodes
+        if len(self._scratch.reward) <= self.run.episodes:
+            self._scratch = Episodes.empty(2 * self.run.episodes + 1)
+        engine.history = self._scratch
+        try:
+            report = engine.go(until_step, until_episode)
+        finally:
+            replayed, engine.history = engine.history, record
+        ended = slice(first, engine.position.episodes)
+        if not all(map(np.array_equal, (a[ended] for a in replayed), (a[ended] for a in record))):
+            engine.restore(self.origin)
+            raise self._cannot_repeat()
+        return report
+
+    def _cannot_repeat(self) -> InputError:
+        return InputError(
+            f"This run cannot be rewound: {self.run.world.title} does not repeat what it did under "
+            "the same seed. An environment must draw all its randomness from self.np_random."
+        )
 
     def _keep(self, snapshot: Snapshot) -> None:
         if all(frame.position.steps != snapshot.position.steps for frame in self._keyframes):
@@ -107,14 +140,16 @@ def move_of(report: Report) -> Move:
 
 def steps_until(run: Run, counter: Callable[[Engine], int]) -> int | None:
     """How many more steps it takes for a counter to rise; None if the run would end first."""
-    scout = Engine(run.config, run.world, run.q_table, run.history.with_room(run.episodes + 1))
-    before, stride = run.engine.snapshot(), 1
+    scout = run.engine.twin(run.history.with_room(run.episodes + 1))
+    before, stride, slicer = run.engine.snapshot(), 1, Slicer()
     last_step, last_episode = run.config.steps or NEVER, run.config.episodes or NEVER
     # Stride ahead, twice as far each time; on overshooting, go back and start small again.
     while before.position.steps < last_step and before.position.episodes < last_episode:
         scout.restore(before)
         start = counter(scout)
-        scout.go(min(before.position.steps + stride, last_step), last_episode)
+        with slicer.slice(scout) as most:
+            stride = min(stride, most)
+            scout.go(min(before.position.steps + stride, last_step), last_episode)
         if counter(scout) == start:
             before, stride = scout.snapshot(), 2 * stride
         elif stride == 1:

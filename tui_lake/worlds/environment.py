@@ -3,20 +3,29 @@
 import json
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
 from math import isfinite, prod
 from typing import Any, Self
 
 import gymnasium
 import numpy as np
-from gymnasium import spaces
+from gymnasium import spaces, wrappers
 
 from tui_lake.config import WorldSettings
 from tui_lake.config.environments import MAX_STATES, MAX_TABLE_CELLS, Family
 from tui_lake.errors import InputError, LakeError
 from tui_lake.worlds.lake_maps import lake_rows
 from tui_lake.worlds.map_text import Rows
+
+_INERT = (
+    wrappers.OrderEnforcing,
+    wrappers.PassiveEnvChecker,
+    wrappers.RecordEpisodeStatistics,
+    wrappers.TimeLimit,
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,21 @@ class Recipe:
         arguments["success_rate"] = config.success_rate
         arguments["reward_schedule"] = (config.goal_reward, config.hole_reward, config.step_reward)
         return cls("FrozenLake-v1", "lake", json.dumps(arguments), lake_rows(config))
+
+    def definition(self) -> tuple[object, ...]:
+        """What the id stands for just now. In a notebook, that changes with each edit."""
+        module, _, name = self.env_id.rpartition(":")
+        if name not in gymnasium.registry and module:
+            with suppress(Exception):  # `make` says what went wrong.
+                import_module(module)
+        if (spec := gymnasium.registry.get(name)) is None:
+            return (object(),)
+        maker: object = spec.entry_point
+        if isinstance(maker, str):
+            home, _, attribute = maker.partition(":")
+            with suppress(Exception):
+                maker = getattr(import_module(home), attribute)
+        return maker, repr(spec)
 
     def make(self, render_mode: str | None = None) -> gymnasium.Env[Any, Any]:
         """The environment without a time limit: the step limit is counted by its callers."""
@@ -89,6 +113,26 @@ class NumberedEnv:
         self.first_action = int(actions.start)
         self._numbers: dict[Any, int] = {}
 
+    @property
+    def wrappers(self) -> list[str]:
+        """The names of those around the environment that may change what it does."""
+        return [type(each).__name__ for each in self._layers() if not isinstance(each, _INERT)]
+
+    @cached_property
+    def own_limit(self) -> int | None:
+        """The step limit of a `TimeLimit` that the environment comes wrapped in."""
+        limits = (each for each in self._layers() if isinstance(each, wrappers.TimeLimit))
+        return min((each._max_episode_steps for each in limits), default=None)
+
+    def _layers(self) -> Iterator[gymnasium.Wrapper[Any, Any, Any, Any]]:
+        layer = self.env
+        while isinstance(layer, gymnasium.Wrapper):
+            yield layer
+            layer = layer.env
+
+    def name_state(self, state: int) -> str:
+        return name_state(state, self.parts)
+
     def reset(self, seed: int | None = None) -> int:
         return self.number(self.env.reset(seed=seed)[0])
 
@@ -128,6 +172,13 @@ def state_number(observation: Sequence[int], parts: Sequence[range]) -> int:
             raise ValueError(f"the observation {observation} is outside its space")
         state = state * len(part) + part.index(value)
     return state
+
+
+def name_state(state: int, parts: Sequence[range]) -> str:
+    """The state as Gymnasium's observation."""
+    places = np.unravel_index(state, [len(part) for part in parts])
+    values = [part[at] for part, at in zip(parts, places, strict=True)]
+    return str(values[0] if len(values) == 1 else tuple(values))
 
 
 def _discrete_parts(space: spaces.Space[Any]) -> list[range]:

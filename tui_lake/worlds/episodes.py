@@ -2,11 +2,14 @@
 
 from bisect import bisect
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import count
+from functools import lru_cache
+from itertools import count, islice
 from random import Random
 from typing import NamedTuple
+
+import numpy as np
 
 from tui_lake.worlds.environment import NumberedEnv
 from tui_lake.worlds.layouts import Action
@@ -96,6 +99,20 @@ def play(
 def play_one(world: World, policy: Floats, seed: int) -> Episode:
     (episode,) = play(world, policy, seed, 1)
     return episode
+
+
+@lru_cache(maxsize=8)
+def is_repeatable(world: World) -> bool:
+    """Whether the same seed and actions always lead the same way, as rewinding needs."""
+    if world.model:
+        return True
+
+    def walk() -> list[Move]:
+        episodes = play(world, np.ones(world.shape), seed=0)
+        with closing(episodes):
+            return list(islice((move for each in episodes for move in each.moves), 1000))
+
+    return walk() == walk()
 
 
 def actual_move(world: World, state: int, next_state: int) -> Action | None:

@@ -14,6 +14,10 @@ Counts = NDArray[np.int64]
 MAX_OUTCOMES = 2**24
 
 
+class Unfaithful(Exception):
+    """Why an environment's `P` cannot stand in for its steps."""
+
+
 class Model(NamedTuple):
     """All but `start` are indexed by state, action and outcome, padded with probability zero."""
 
@@ -36,33 +40,44 @@ class Model(NamedTuple):
 
 
 def read_model(
-    transitions: Mapping[int, Mapping[int, Sequence[Any]]], start: Floats, n_actions: int
+    transitions: Mapping[int, Mapping[int, Sequence[Any]]],
+    start: Floats,
+    states: range,
+    actions: range,
 ) -> Model:
-    """Convert `P`, counting every termination as a success.
+    """Convert `P`, counting every termination as a success. Raises Unfaithful if it is unsound."""
 
-    Raises ValueError, TypeError or LookupError if it is not a table of probabilities.
-    """
-    n_states = len(start)
-    possible = [
-        [outcome for outcome in transitions[state][action] if outcome[0] != 0]
-        for state in range(n_states)
-        for action in range(n_actions)
-    ]
+    def listed(state: int, action: int) -> list[Any]:
+        try:
+            return [(p, to, paid, ends) for p, to, paid, ends in transitions[state][action] if p]
+        except (LookupError, TypeError, ValueError):
+            raise Unfaithful(
+                f"state {state}, action {action} has no list of (probability, next state, reward, "
+                "terminated)"
+            ) from None
+
+    possible = [listed(state, action) for state in states for action in actions]
     lengths = np.fromiter(map(len, possible), np.int64)
-    width = int(lengths.max())
+    width = max(int(lengths.max()), 1)
     if len(possible) * width > MAX_OUTCOMES:
-        raise ValueError("too many outcomes")
-    table = np.zeros((len(possible), width, 4))
-    table[np.arange(width) < lengths[:, None]] = [each for listed in possible for each in listed]
+        raise Unfaithful(f"it has over {MAX_OUTCOMES:,} outcomes")
+    table = np.tile((0.0, states.start, 0.0, 0.0), (len(possible), width, 1))
+    try:
+        table[np.arange(width) < lengths[:, None]] = [each for some in possible for each in some]
+    except (TypeError, ValueError):
+        raise Unfaithful("its outcomes are not all plain numbers") from None
     probability, next_state, reward, terminated = np.moveaxis(
-        table.reshape(n_states, n_actions, width, 4), -1, 0
+        table.reshape(len(states), len(actions), width, 4), -1, 0
     ).copy()
-    if not (
-        np.isfinite(table).all()
-        and probability.min() >= 0
-        and np.allclose(probability.sum(axis=2), 1)
-        and 0 <= next_state.min() <= next_state.max() < n_states
-    ):
-        raise ValueError("not a table of probabilities")
+    next_state -= states.start
+    faults = {
+        "probabilities that do not sum to 1": ~np.isclose(probability.sum(axis=2), 1),
+        "a negative probability": (probability < 0).any(axis=2),
+        "a reward that is not finite": ~np.isfinite(reward).all(axis=2),
+        "a next state that is no state": ~((next_state >= 0) & (next_state < len(states))).all(2),
+    }
+    for fault, found in faults.items():
+        for state, action in np.argwhere(found)[:1]:
+            raise Unfaithful(f"state {states[state]}, action {actions[action]} has {fault}")
     ends = terminated.astype(np.bool_)
     return Model(probability, next_state.astype(np.uint32), reward, ends, ends, start)

@@ -13,10 +13,10 @@ from tui_lake.config import Config, Scale, Settings, WorldSettings, world_settin
 from tui_lake.config.environments import MAX_STEP_LIMIT
 from tui_lake.errors import InputError
 from tui_lake.worlds import layouts
-from tui_lake.worlds.environment import NumberedEnv, Recipe
+from tui_lake.worlds.environment import NumberedEnv, Recipe, name_state
 from tui_lake.worlds.fidelity import faithful_model
 from tui_lake.worlds.layouts import Action, Grid
-from tui_lake.worlds.model import Flags, Floats, Model
+from tui_lake.worlds.model import Flags, Floats, Model, Unfaithful
 
 UNREGISTERED_STEP_LIMIT = 1000
 
@@ -32,6 +32,10 @@ class World:
     """None if the world can only be stepped, in which case scores are sampled."""
     max_steps: int
     observation_parts: tuple[range, ...]
+    doubt: str = ""
+    """Why the environment's `P` is not used, if it has one."""
+    own_limit: int | None = None
+    """A step limit that the environment keeps itself, which `max_steps` cannot lift."""
     spare_envs: list[NumberedEnv] = field(default_factory=list)
     """Environments to use again, as a large lake takes seconds to make."""
 
@@ -46,7 +50,8 @@ class World:
     def exact_model(self) -> Model:
         if self.model is None:
             raise InputError(
-                f"{self.title} has no faithful transition table P, so it cannot be solved."
+                f"{self.title} has no faithful transition table P, so it cannot be solved"
+                + (f": {self.doubt}." if self.doubt else ".")
             )
         return self.model
 
@@ -93,28 +98,39 @@ class World:
         return "(sum, dealer, usable ace)" if self.recipe.env_id == "Blackjack-v1" else ""
 
     def name_state(self, state: int) -> str:
-        """The state as Gymnasium's observation."""
-        places = np.unravel_index(state, [len(part) for part in self.observation_parts])
-        values = [part[at] for part, at in zip(self.observation_parts, places, strict=True)]
-        return str(values[0] if len(values) == 1 else tuple(values))
+        return name_state(state, self.observation_parts)
+
+    def notes(self) -> list[str]:
+        sampled = f"Scores are sampled, since the P of {self.title} is not trusted: {self.doubt}."
+        return [sampled] if self.doubt else []
 
 
 def build_world(config: Config | WorldSettings) -> World:
     config = world_settings(config) if isinstance(config, Config) else config
-    return _with_step_limit(_build(Recipe.of(config)), config.max_steps)
+    recipe = Recipe.of(config)
+    return _with_step_limit(_build(recipe, recipe.definition()), config.max_steps)
 
 
 @lru_cache(maxsize=8)
 def _with_step_limit(world: World, max_steps: int | None) -> World:
     """Always the same object for the same limit, so that solutions can be cached by world."""
-    return world if max_steps in (None, world.max_steps) else replace(world, max_steps=max_steps)
+    if max_steps is None or max_steps == world.max_steps:
+        return world
+    if world.model and world.own_limit and max_steps > world.own_limit:
+        doubt = f"the environment cuts episodes short itself, at step {world.own_limit:,}"
+        world = replace(world, model=None, doubt=doubt)
+    return replace(world, max_steps=max_steps)
 
 
 @lru_cache(maxsize=4)
-def _build(recipe: Recipe) -> World:
-    env = NumberedEnv(recipe)
-    with env.blamed():
-        model = faithful_model(env)
+def _build(recipe: Recipe, definition: object) -> World:
+    env, model, doubt = NumberedEnv(recipe), None, ""
+    if hasattr(env.env.unwrapped, "P"):
+        with env.blamed():
+            try:
+                model = faithful_model(env)
+            except Unfaithful as reason:
+                doubt = str(reason)
     actions, grid = _layout(recipe, env)
     world = World(
         recipe,
@@ -123,8 +139,10 @@ def _build(recipe: Recipe) -> World:
         actions,
         grid,
         model,
-        _usual_step_limit(recipe, env),
+        min(_usual_step_limit(recipe, env), env.own_limit or MAX_STEP_LIMIT),
         tuple(env.parts),
+        doubt,
+        env.own_limit,
         [env],
     )
     if model is None:
@@ -153,7 +171,7 @@ def _usual_step_limit(recipe: Recipe, env: NumberedEnv) -> int:
         return min(ceil(12.5 * (len(recipe.rows) + len(recipe.rows[0]))), MAX_STEP_LIMIT)
     spec = env.env.unwrapped.spec
     registered = gymnasium.registry[spec.id].max_episode_steps if spec else None
-    return min(registered or UNREGISTERED_STEP_LIMIT, MAX_STEP_LIMIT)
+    return min(registered or env.own_limit or UNREGISTERED_STEP_LIMIT, MAX_STEP_LIMIT)
 
 
 def _title(recipe: Recipe) -> str:
