@@ -38,6 +38,7 @@ def rows_of(lake):
         "F/S/F\nH/F/H\nG/F/G",
         '{"desc": ["FSF", "HFH", "GFG"]}',
         "map = FSF/HFH/GFG",
+        "g = ['FSF', 'HFH', 'GFG']",
         "##########\n# My lake\n#\nFSF # the top\n# FFF\nHFH#middle\nGFG # fish\n## The end ##",
         "F S F # top\nH F H #middle\n# size = 3\nG F G",
         "Lake\n====\nFSF\nHFH\nGFG\nS = start, G = goal",
@@ -69,7 +70,14 @@ def test_a_bad_map_is_refused_with_its_cause(text, cause):
 @pytest.mark.parametrize(
     "line",
     [
-        *("HFFF  (bottom)", "HFFF = bottom", "HFFF - the bottom row", "H F F F  the bottom row"),
+        *(
+            "HFFF  (bottom)",
+            "HFFF = bottom",
+            "hfxf = bottom",
+            "HFFF: (bottom)",
+            "HFFF - the bottom row",
+            "H F F F  the bottom row",
+        ),
         *(
             "HF00F",
             "HOOO",
@@ -101,6 +109,7 @@ def test_a_line_that_could_be_a_row_is_never_dropped(line, at):
         "# # # # #\n# S . G # # top\n# . # W #\n# # # # #",
         'maze = [\n"#####",  # top\n"#S.G#",\n"#.#W#",\n"#####"]',
         "#####/#S.G#/#.#W#/#####",
+        "#####, #S.G#, #.#W#, #####  # a maze",
     ],
 )
 def test_walls_are_told_from_comments(text, monkeypatch):

@@ -86,7 +86,7 @@ def _return_bounds(world: World) -> tuple[float, float]:
 def wilson_interval(values: Sequence[float], low: float, high: float) -> tuple[float, float]:
     """For values between two bounds. It allows for an outcome too rare to have been seen yet.
 
-    On zeros and ones this is Wilson's (1927). SciPy has that, but takes half a second to import.
+    On zeros and ones this is Wilson's (1927). SciPy has that, but takes 0.3 s to import.
     """
     size = len(values)
     pull, middle, reach = _Z_95**2 / size, (low + high) / 2, (high - low) / 2

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from tui_lake.config.environments import MAX_STATES
@@ -19,7 +20,7 @@ _DRAWN = "SFHG.#W"
 _MOSTLY = 2 / 3
 
 _WORD = re.compile(r"""[^\s,;|/"'\[\](){}]+""")
-_ASSIGNMENT = re.compile(r"""^[^#]*[=:]\s*(?=[\[(])|^\s*(?![SFHGW]+\b)\w+\s*=""")
+_ASSIGNMENT = re.compile(r"^[^#]*[=:]\s*(?=[\[(])|^\s*\w+\s*=")
 _COMMENT = re.compile(r"""(?<=[\s,\]])#|(?<=[SFHGsfhg])#(?=\s*[^\W\dSFHGWsfhgw])""")
 _ROW_BREAKS = (r"\]", "/", ";", r"\|", ",", r"""["']\s+["']""")
 
@@ -41,7 +42,7 @@ def parse_map(text: str) -> Rows:
 
     A line that could be a row is never set aside: if it is not a sound one, it is refused.
     """
-    lines = [_without_comment(_ASSIGNMENT.sub("", line).strip()) for line in text.splitlines()]
+    lines = [_without_comment(_without_name(line).strip()) for line in text.splitlines()]
     drawn = [line for line in lines if _drawn_share(_tiles(line)) > _MOSTLY]
     alone = sum(not line.startswith("#") for line in drawn) == 1 or len(drawn) == 1
     plain = [row for line in drawn for row in _rows_on(line, alone) if row.strip("#")]
@@ -97,12 +98,36 @@ def _rows_on(line: str, alone: bool) -> list[str]:
     return [_tiles(line)]
 
 
-def _without_comment(line: str) -> str:
-    """Cut off what follows a row. Where tiles are spaced out, as in `S # G`, a # may be a wall."""
-    if not (mark := _COMMENT.search(line)):
+def _without_name(line: str) -> str:
+    """Cut off `desc =`, but not the row in `HFFG = the last`."""
+    name = _ASSIGNMENT.match(line)
+    if not name:
         return line
-    if any(len(word) > 1 for word in _WORD.findall(line[: mark.start()])):
-        return line[: mark.start()]
+    rest, is_tiles = line[name.end() :], _drawn_share(_tiles(name[0].rstrip("=: \t"))) > _MOSTLY
+    return line if is_tiles and not re.match(r"""\[\s*(["'\[#]|$)""", rest) else rest
+
+
+def _without_comment(line: str) -> str:
+    """Cut off what follows a row. In `S # G` and in `SFF, ##G`, a # is a wall."""
+    if "#" not in line:
+        return line
+    walls = {
+        word.start()
+        for before, word in pairwise(_WORD.finditer(line))
+        if len(word[0]) == len(before[0]) > 1 and _drawn_share(word[0].upper()) > _MOSTLY
+    }
+    cut = next(
+        (mark.start() for mark in _COMMENT.finditer(line) if mark.start() not in walls), None
+    )
+    if cut is None:
+        return line
+    if all(len(word) == 1 for word in _WORD.findall(line[:cut])):
+        return _without_spaced_comment(line)
+    return line[:cut]
+
+
+def _without_spaced_comment(line: str) -> str:
+    """The comment begins at the # just before the first word that is not a tile."""
     spaced = list(_WORD.finditer(line))
     end = next((at for at, word in enumerate(spaced) if word[0].upper() not in _DRAWN), None)
     if end is None:
@@ -113,8 +138,9 @@ def _without_comment(line: str) -> str:
 
 def _is_comment(line: str, width: int, walled: bool) -> bool:
     """Whether a line that begins with # is a comment, and not a row that begins with a wall."""
-    tiles = _tiles(line)
-    if not line.startswith("#") or (_drawn_share(tiles) == 1 and len(tiles) == width):
+    if not line.startswith("#"):
+        return False
+    if _drawn_share(_tiles(line)) == 1 and len(_rows_on(line, alone=False)[0]) == width:
         return False
     first, *rest = line.split()
     if first == "#":  # Unless it begins a spaced-out row: "# . X #".
