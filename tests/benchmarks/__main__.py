@@ -6,7 +6,7 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import app, learning, speed
+from tests.benchmarks import app, learning, remedies, speed
 
 BENCHMARKS = {
     "training": speed.training,
@@ -20,6 +20,8 @@ BENCHMARKS = {
     "app": app.responsiveness,
     "features": app.features,
     "defaults": learning.defaults,
+    "lengths": learning.lengths,
+    "remedies": remedies.remedies,
     "untuned": learning.untuned,
 }
 

@@ -54,6 +54,26 @@ def defaults():
     yield "64x64", *summary(fresh_lakes(20, (64,), ANY_ICE))
 
 
+def mean_success(settings):
+    return np.mean([train(Config(**settings | {"seed": s})).score.success for s in range(10)])
+
+
+def lengths():
+    """`default` against `classic`, at lengths that people give."""
+    yield "Length", "`classic`", "`default`", "Largest shortfall on one lake"
+    lakes = fresh_lakes(40, (4, 5, 6, 8, 10, 12, 16, 24), ANY_ICE, seed=2030)
+    lakes += [{"map": lake, "slippery": ice} for lake in ("4x4", "8x8") for ice in (True, False)]
+    episodes = [("episodes", n) for n in (10, 30, 100, 300, 1000, 5000, 20_000)]
+    with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
+        for unit, length in episodes + [("steps", 10**power) for power in (3, 4, 5, 6)]:
+            classic, default = (
+                np.array(list(pool.map(mean_success, [lake | more for lake in lakes])))
+                for more in ({unit: length, "preset": name} for name in ("classic", "default"))
+            )
+            shortfall = f"{100 * max(0, *(classic - default)):.1f} points"
+            yield f"{length:,} {unit}", f"{classic.mean():.0%}", f"{default.mean():.0%}", shortfall
+
+
 def untuned():
     yield "Learner", *HEADER
     lakes = fresh_lakes(40, (4, 5, 6, 7, 8), (1 / 3,), seed=2029)

@@ -55,7 +55,7 @@ def command(
 
     if resume:
         folder = SweepFolder.open(resume)
-        folder.sweep.check_is_safe(settings.flags.get("env"))
+        folder.sweep = folder.sweep.made_ready(settings.flags.get("env"))
         warm_up(folder.sweep)
     else:
         sweep = _plan(settings, vary, seeds)

@@ -21,7 +21,9 @@ _ALPHA_HALF_LIFE = 5000
 # For a run with no time to spare: take each first outcome at its word, and leave the exploring to
 # an optimism so mild that the first real reward outshines it.
 _BRISK = {"alpha": 1.0, "alpha_span": 100, "epsilon": 0.1, "epsilon_span": 1000, "optimism": 0.3}
-_TUTORIAL_SETTINGS = PRESETS["classic"].keys() - {"episodes"}
+# Shaping is an optimism of its own.
+_SHAPED = {"alpha": 0.3, "alpha_span": 300, "optimism": 0}
+_TUTORIAL = {name: value for name, value in PRESETS["classic"].items() if name != "episodes"}
 
 Values = Mapping[str, Any]
 
@@ -59,16 +61,22 @@ def step_budget(values: Values, scale: Scale) -> int:
 
 def suited_to(values: Values, request: Values, scale: Scale) -> dict[str, Any]:
     """Where `default` departs from what the settings declare."""
+    if values["preset"] != "default":
+        return {}
     learner = ALGORITHMS[values["algorithm"]]
-    suited = {"alpha": values["alpha"], "alpha_cooling": values["steps"], **learner.defaults}
+    suited: dict[str, Any] = {
+        "alpha": values["alpha"],
+        "alpha_cooling": values["steps"],
+        **learner.defaults,
+    }
     if not learner.learns_values:
         # A preference moves by alpha times an error, which is as large as the rewards are.
         suited["alpha"] /= max(1.0, scale.largest_reward)
-    elif scale.sparse and _episodes(values, scale) < 1.5 * scale.states:
-        # Optimism that has no time to wear off leaves a policy that loops. Random play does better.
-        suited = {name: PRESETS["classic"][name] for name in _TUTORIAL_SETTINGS}
+    elif scale.sparse and not _optimism_wears_off(values, scale):
+        # It would leave a policy that loops, which is worse than the tutorial's aimless one.
+        suited = {name: values[name] for name in learner.defaults} | _TUTORIAL
     elif (scale.sparse or scale.steady) and _is_short(values, scale):
-        suited |= _BRISK | learner.brisk
+        suited |= {**_BRISK, **learner.brisk, **(_SHAPED if values["shaping"] != "none" else {})}
         suited["initial_value"] = suited.pop("optimism") * largest_return(values, scale)
     elif scale.steady:  # A bold start is safe. In the long run it comes to the same rate.
         suited["alpha"] *= 10
@@ -81,9 +89,10 @@ def suited_to(values: Values, request: Values, scale: Scale) -> dict[str, Any]:
     return {**learner.defaults, **suited}
 
 
-def _episodes(values: Values, scale: Scale) -> float:
-    """About how many the run will have."""
-    return float(min(values["episodes"], (values["steps"] or inf) / _episode_length(scale)))
+def _optimism_wears_off(values: Values, scale: Scale) -> bool:
+    """On a safe loop only the discount wears it away, and that takes time."""
+    episodes = min(values["episodes"], (values["steps"] or inf) / _episode_length(scale))
+    return bool(episodes >= 1.5 * scale.states and values["gamma"] <= PATIENT_GAMMA)
 
 
 def _is_short(values: Values, scale: Scale) -> bool:
@@ -110,7 +119,5 @@ def largest_return(values: Values, scale: Scale) -> float:
     gamma = values["gamma"]
     if not ALGORITHMS[values["algorithm"]].learns_values:
         return 0.0
-    if scale.sparse and gamma > PATIENT_GAMMA:
-        return 0.0  # Only the discount wears optimism away on a safe loop.
     horizon = scale.max_steps if gamma == 1 else 1 / (1 - gamma)
     return float(min(scale.last_reward + scale.step_reward * horizon, 1e9))

@@ -4,6 +4,7 @@ Later ones win: what each setting declares; the preset, or for `default` what su
 the world; what the world's id says; what the request implies; the request itself.
 """
 
+from collections.abc import Callable
 from math import ceil
 from typing import Any
 
@@ -37,7 +38,13 @@ def world_settings(request: Config) -> WorldSettings:
     return WorldSettings(request, **{n: values[n] for n in values if SETTINGS[n].group == "World"})
 
 
-def resolve(request: Config, scale: Scale = SMALL_LAKE, *, from_table: bool = False) -> Settings:
+def resolve(
+    request: Config,
+    scale: Scale = SMALL_LAKE,
+    *,
+    from_table: bool = False,
+    suit: Callable[[Values, Config, Scale], Values] = defaults.suited_to,
+) -> Settings:
     """Work out every setting. `from_table` is for a run that starts with knowledge.
 
     Without the world's `scale` this is a preview: right in which settings apply, but not in the
@@ -45,9 +52,8 @@ def resolve(request: Config, scale: Scale = SMALL_LAKE, *, from_table: bool = Fa
     """
     values = _layered(request) | {"max_steps": scale.max_steps}
     _settle_length(values, scale)
-    if values["preset"] == "default":
-        suited = defaults.suited_to(values, request, scale)
-        values |= {name: suited[name] for name in suited if request.get(name) is AUTO}
+    suited = suit(values, request, scale)
+    values |= {name: suited[name] for name in suited if request.get(name) is AUTO}
     if values["initial_value"] is AUTO:
         values["initial_value"] = defaults.largest_return(values, scale)
     values["alpha_cooling"] = values["alpha_cooling"] or 0

@@ -2,7 +2,32 @@
 
 from typing import Any
 
+from tui_lake.config import Config, Scale, resolve
+from tui_lake.config.algorithms import ALGORITHMS
+
 
 def upgraded_about(about: dict[str, Any]) -> dict[str, Any]:
     """Format 1 listed the names of the chosen settings, and kept their values with the rest."""
     return about | {"request": {name: about["settings"][name] for name in about["given"]}}
+
+
+def pinned_request(request: Config, scale: Scale) -> Config:
+    """Ask for what this request came to under format 1, whose sweeps stored only requests."""
+    then = resolve(request, scale, suit=_defaults_then).in_use()
+    return request if then == resolve(request, scale).in_use() else Config(**then).without("seed")
+
+
+def _defaults_then(values: dict[str, Any], request: Config, scale: Scale) -> dict[str, Any]:
+    learner, is_default = ALGORITHMS[values["algorithm"]], values["preset"] == "default"
+    suited = {"open_mind": 0.007, **(learner.defaults if is_default else {})}
+    if scale.sparse and values["gamma"] > 0.999:
+        suited["initial_value"] = 0.0
+    if any(name.startswith("alpha") and name != "alpha_cooling" for name in request):
+        return suited
+    alpha: float = {**values, **suited}["alpha"]
+    suited["alpha_cooling"] = values["steps"]
+    if not learner.learns_values:
+        suited["alpha"] = alpha / max(1.0, scale.largest_reward)
+    elif scale.steady and is_default:
+        suited |= {"alpha": 10 * alpha, "alpha_span": suited.get("alpha_span", 5000) // 10}
+    return suited

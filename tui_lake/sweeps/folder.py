@@ -50,6 +50,7 @@ class SweepFolder:
                 raise InputError(
                     f"{path} holds a different sweep. Choose another folder, or add --force."
                 )
+            folder.sweep = folder.sweep.upgraded()
             return folder
         folder = cls(path, sweep)
         with folder.locked():

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -13,10 +13,13 @@ from typing import Any, NamedTuple, Self
 from tui_lake.config import Config, resolve
 from tui_lake.config.request import setting_named
 from tui_lake.config.setting import as_text
-from tui_lake.errors import InputError
+from tui_lake.errors import InputError, LakeError
+from tui_lake.storage import format_1
 from tui_lake.storage.settings_file import beside, read_toml, safe_env, settings_from
 from tui_lake.worlds.lake_maps import with_whole_map
+from tui_lake.worlds.world import build_world
 
+FORMAT_VERSION = 2
 MAX_RUNS = 100_000
 MAX_VARIANTS = 2_000
 DEFAULT_SEEDS = 10
@@ -37,6 +40,7 @@ class Variant(NamedTuple):
 class Sweep:
     variants: list[Variant]
     seeds: int
+    format_version: int = FORMAT_VERSION
 
     @classmethod
     def over(cls, base: Config, vary: Mapping[str, list[Any]], seeds: int, /, **fixed: Any) -> Self:
@@ -56,20 +60,25 @@ class Sweep:
     @classmethod
     def from_json(cls, text: str) -> Self:
         content = json.loads(text)
+        if content["format_version"] > FORMAT_VERSION:
+            raise InputError("it is from a newer tui-lake. Upgrade to open it.")
         _check_size(len(content["variants"]), content["seeds"])
         variants = [
             Variant({str(k): str(v) for k, v in dict(labels).items()}, Config(**given))
             for labels, given in content["variants"]
         ]
-        return cls(variants, content["seeds"])
+        return cls(variants, content["seeds"], content["format_version"])
 
     def to_json(self) -> str:
         variants = [(variant.labels, dict(variant.config)) for variant in self.variants]
-        return json.dumps({"format_version": 1, "seeds": self.seeds, "variants": variants})
+        return json.dumps(
+            {"format_version": self.format_version, "seeds": self.seeds, "variants": variants}
+        )
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.to_json().encode()).hexdigest()[:8]
+        """The same in every format, so that the same command finds its folder again."""
+        return hashlib.sha256(replace(self, format_version=1).to_json().encode()).hexdigest()[:8]
 
     @property
     def size(self) -> int:
@@ -84,15 +93,38 @@ class Sweep:
         variant, seed = divmod(index, self.seeds)
         return self.variants[variant], seed
 
-    def check_is_safe(self, named_env: str | None) -> None:
-        """For a sweep that was read from a folder, before any of its worlds is made."""
+    def made_ready(self, named_env: str | None) -> Self:
+        """A sweep that was read from a folder, checked for safety and brought up to date."""
         for variant in self.variants:
             safe_env(variant.config.env, named_env)
+        return self.upgraded()
+
+    def upgraded(self) -> Self:
+        """With the settings that its finished runs had, wherever the defaults have changed."""
+        if self.format_version == FORMAT_VERSION:
+            return self
+        return replace(self, variants=[_as_in_format_1(variant) for variant in self.variants])
 
     def notes(self) -> list[str]:
         """A setting that only some variants use is no mistake; one that none uses may be."""
         each = [resolve(variant.config).notes() for variant in self.variants]
-        return [note for note in each[0] if all(note in notes for notes in each)]
+        notes = [note for note in each[0] if all(note in notes for notes in each)]
+        if self.format_version < FORMAT_VERSION:
+            notes.append("This sweep keeps the defaults of tui-lake 0.1.0, which began it.")
+        elif {"episodes", "steps"} & {*self.varied} and all(
+            variant.config.get("episodes") and variant.config.get("steps")
+            for variant in self.variants
+        ):
+            notes.append("Both episodes and steps are set: a run ends at whichever comes first.")
+        return notes
+
+
+def _as_in_format_1(variant: Variant) -> Variant:
+    try:
+        scale = build_world(variant.config).scale
+    except LakeError:  # Its runs will fail, and say why.
+        return variant
+    return variant._replace(config=format_1.pinned_request(variant.config, scale))
 
 
 def parse_vary(items: Iterable[str]) -> dict[str, list[Any]]:

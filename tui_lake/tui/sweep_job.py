@@ -44,7 +44,7 @@ class SweepJob:
     @classmethod
     def reopen(cls, path: Path) -> Self:
         folder = SweepFolder.open(path)
-        folder.sweep.check_is_safe(None)
+        folder.sweep = folder.sweep.made_ready(None)
         return cls(folder)
 
     @property

@@ -8,7 +8,7 @@ from tui_lake.analysis.diagnoses.terms import HOPELESS, Diagnosis, Evidence, Rem
 from tui_lake.analysis.evaluation import action_values, follow, start_value
 from tui_lake.analysis.reach import leading_to
 from tui_lake.analysis.scores import ceiling, is_near_optimal, on_other_ice, optimum
-from tui_lake.config import SETTINGS, Settings
+from tui_lake.config import SETTINGS, Settings, resolve
 from tui_lake.config.defaults import PATIENT_GAMMA
 from tui_lake.text import count, number, percent
 from tui_lake.worlds.model import Floats
@@ -53,7 +53,7 @@ def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
             "discount",
             f"Gamma {config.gamma:g} puts almost no price on time, so to a learner dawdling looks "
             f"as good as arriving. {shortfall}",
-            Remedy("set gamma to 0.99", {"gamma": 0.99}),
+            _settle(run),
         )
         return
     if _uses_epsilon(config) and not config.learner.off_policy:
@@ -88,7 +88,9 @@ def _loop(run: Evidence) -> Diagnosis | None:
     course = follow(model, run.policy, run.world.max_steps)
     if (stuck := float(course.still_in[trapped].sum())) < 0.05:
         return None
-    by_ties = run.config.ties == "first"
+    # Random ties help only a table that has nothing but ties where the policy is caught.
+    caught = trapped & (course.still_in > 0)
+    by_ties = run.config.ties == "first" and not np.ptp(run.table[caught], axis=1).any()
     return Diagnosis(
         "policy-loops",
         f"The greedy policy loops: {percent(stuck)} of its episodes get caught where its moves "
@@ -121,21 +123,33 @@ def _settle(run: Evidence) -> Remedy:
 
 
 def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Remedy:
-    """The smallest of: the default schedules, the default length, Q-learning, more steps."""
-    config = run.config
+    """The smallest step towards the default run, or past it, that is known to help."""
+    config, request = run.config, run.config.request
     if not run.finished and not run.untried:
         return Remedy("let it train to its end")
-    if config.preset != "default" or config.request.keys() & set(resets):
-        keep_ice = {"slippery": config.slippery} if config.family == "lake" else {}
-        return Remedy(label, {"preset": "default", **keep_ice}, resets + _LENGTH)
-    if not run.episodes or "episodes" in config.request:
+    usual = resolve(request.without(*resets, *_LENGTH).merge(preset="default"), run.world.scale)
+    steps, usual_steps = int(run.visits.sum()), usual.steps or 0
+    length = _LENGTH if steps < usual_steps else ()
+    keep_ice = {"slippery": config.slippery} if config.family == "lake" else {}
+    if config.gamma > PATIENT_GAMMA and config.family == "lake":
+        return Remedy("set gamma to 0.99", {"gamma": 0.99, "preset": "default", **keep_ice}, resets)
+    is_plain = config.preset == "default" and not request.keys() & set(resets)
+    had_its_chance = is_plain and (steps >= usual_steps / 2 or not request.keys() & {*_LENGTH})
+    if config.algorithm != "q-learning" and (had_its_chance or not _can_get_there(run)):
+        # More of the same brings a learner no nearer to a policy that it is not aiming at.
+        own = config.learner.extra_settings
+        changes = {"algorithm": "q-learning", "preset": "default", **keep_ice}
+        return Remedy("use Q-learning", changes, resets + _LENGTH + own)
+    if not is_plain:
+        return Remedy(label, {"preset": "default", **keep_ice}, resets + length)
+    if not had_its_chance or not run.episodes:
         return Remedy("train for the default length", resets=_LENGTH)
-    if config.gamma > PATIENT_GAMMA:
-        return Remedy("set gamma to 0.99", {"gamma": 0.99})
-    if config.algorithm != "q-learning" and "steps" not in config.request:
-        return Remedy("use Q-learning", {"algorithm": "q-learning"})
-    steps = 4 * int(run.visits.sum())
-    return Remedy(f"train for {steps:,} steps", {"steps": steps})
+    return Remedy(f"train for {4 * steps:,} steps", {"steps": 4 * steps}, ("episodes",))
+
+
+def _can_get_there(run: Evidence) -> bool:
+    """Off the lakes, only an off-policy learner reaches the optimum with its defaults."""
+    return run.config.learner.off_policy or run.world.scale.sparse
 
 
 def _other_ice(run: Evidence) -> Diagnosis | None:
