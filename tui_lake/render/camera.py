@@ -12,10 +12,13 @@ from numpy.typing import NDArray
 
 from tui_lake.errors import LakeError
 from tui_lake.storage.atomic import writing
+from tui_lake.text import count
 from tui_lake.worlds.environment import NumberedEnv, Recipe
 from tui_lake.worlds.episodes import Episode
 
 MAX_GIF_FRAMES = 1000
+_MAX_GIF_SIZE = (800, 800)
+_CAPTION_HEIGHT = 22
 
 
 class Shot(NamedTuple):
@@ -76,7 +79,7 @@ def _no_display() -> Iterator[None]:
 @_no_display()
 def write_gif(episode: Episode, path: Path, fps: float) -> int:
     """Returns the number of frames: the start and each step, up to `MAX_GIF_FRAMES`."""
-    from PIL import Image
+    from PIL import Image, ImageDraw, ImageOps
 
     require_pygame("A GIF")
     camera, n_frames = Camera(episode.world.recipe), min(len(episode.moves) + 1, MAX_GIF_FRAMES)
@@ -84,6 +87,13 @@ def write_gif(episode: Episode, path: Path, fps: float) -> int:
     def frames() -> Iterator[Image.Image]:
         for step in range(n_frames):
             picture = Image.fromarray(camera.take(Shot.of(episode, step)))
+            picture.thumbnail(_MAX_GIF_SIZE)
+            # Without the count, a step that changes nothing would be merged with the one before.
+            picture = ImageOps.expand(picture.convert("RGB"), (0, 0, 0, _CAPTION_HEIGHT))
+            caption = f"{step:,} of {count(len(episode.moves), 'step')}"
+            ImageDraw.Draw(picture).text(
+                (4, picture.height - _CAPTION_HEIGHT + 3), caption, font_size=14
+            )
             yield picture.quantize(method=Image.Quantize.FASTOCTREE)
 
     first, rest = next(stream := frames()), stream

@@ -27,6 +27,8 @@ class Window:
     def __init__(self, episode: Episode, step: int = 0) -> None:
         """Blocks until the window is up. Raises LakeError, saying why, if it cannot be."""
         require_pygame("The window")
+        if not _can_stage(episode):
+            raise LakeError("The window cannot show this episode, as it has no seed to replay.")
         self._requests: SimpleQueue[Request] = SimpleQueue()
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
@@ -38,7 +40,7 @@ class Window:
         self.show(episode, step)
         with cast(IO[bytes], self._process.stdout) as answers:
             answer = answers.readline().decode()
-        if answer != "\n":
+        if not answer or answer.strip():
             self.close()
             raise LakeError(answer.strip() or "The window closed as it opened.")
 
@@ -47,7 +49,7 @@ class Window:
         return self._process.poll() is None
 
     def show(self, episode: Episode, step: int) -> None:
-        if episode.world.grid or episode.seed is not None:
+        if _can_stage(episode):
             self._requests.put((episode.world.recipe, Shot.of(episode, step)))
 
     def close(self) -> None:
@@ -63,6 +65,10 @@ class Window:
                 pipe.flush()
 
 
+def _can_stage(episode: Episode) -> bool:
+    return bool(episode.world.grid) or episode.seed is not None
+
+
 def _listen(requests: SimpleQueue[Request]) -> None:
     with suppress(EOFError):
         while True:
@@ -71,7 +77,9 @@ def _listen(requests: SimpleQueue[Request]) -> None:
 
 
 def _serve() -> None:
-    answers, sys.stdout = sys.stdout, sys.stderr  # pygame and environments print things.
+    # As bytes, since text would get the platform's encoding and line ends.
+    answers = os.fdopen(os.dup(1), "wb", buffering=0)
+    os.dup2(2, 1)  # pygame and environments print things.
     requests: SimpleQueue[Request] = SimpleQueue()
     Thread(target=_listen, args=(requests,), daemon=True).start()
     import pygame
@@ -79,11 +87,11 @@ def _serve() -> None:
     with suppress(pygame.error):
         pygame.display.init()
     if not pygame.display.get_init() or pygame.display.get_driver() in ("offscreen", "dummy"):
-        print(_NO_DISPLAY, file=answers, flush=True)
+        answers.write(f"{_NO_DISPLAY}\n".encode())
         return
 
-    camera = None
-    while not any(event.type == pygame.QUIT for event in pygame.event.get()):
+    camera = screen = picture = None
+    while pygame.QUIT not in (events := {event.type for event in pygame.event.get()}):
         request = None
         with suppress(Empty):
             request = requests.get(timeout=0.1)
@@ -94,14 +102,15 @@ def _serve() -> None:
                 camera = camera if camera and camera.recipe == request[0] else Camera(request[0])
                 picture = pygame.surfarray.make_surface(camera.take(request[1]).swapaxes(0, 1))
             except LakeError as error:
-                print(" ".join(str(error).split()), file=answers, flush=True)
+                answers.write(f"{' '.join(str(error).split())}\n".encode())
                 return
-            screen = pygame.display.get_surface()
-            if screen is None:
-                print(file=answers, flush=True)
             if screen is None or screen.get_size() != picture.get_size():
-                screen = pygame.display.set_mode(picture.get_size())
-            pygame.display.set_caption("tui-lake")
+                is_first, screen = screen is None, pygame.display.set_mode(picture.get_size())
+                pygame.display.set_caption("tui-lake")
+                if is_first:
+                    answers.write(b"\n")
+        # The display forgets whatever another window has covered.
+        if screen and picture and (request or pygame.WINDOWEXPOSED in events):
             screen.blit(picture, (0, 0))
             pygame.display.flip()
 
