@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from math import isfinite
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,22 +12,40 @@ from rich.text import Text
 
 from tui_lake.render.cells import short
 from tui_lake.render.look import Look
+from tui_lake.render.scales import LogScale
+from tui_lake.text import clipped
 
 Points = tuple[tuple[float, float], ...]
+Cells = dict[tuple[int, int], str]
+"""Characters by row and column."""
+
+_STRETCHES = 100
+_BLANK = " \N{BRAILLE PATTERN BLANK}"
 
 
 class Line(NamedTuple):
     points: Points
     colour: str
+    behind: bool = False
+    """Whether it gives way to other lines where they meet."""
 
 
-def line(x: ArrayLike, y: ArrayLike, colour: str) -> Line:
+def line(x: ArrayLike, y: ArrayLike, colour: str, *, behind: bool = False) -> Line:
     """Thin a series to what a terminal can show, and drop NaNs, on which plotext aborts."""
     pairs = np.column_stack([np.asarray(x, np.float64), np.asarray(y, np.float64)])
     pairs = pairs[np.isfinite(pairs).all(axis=1)]
-    if len(pairs) > 200:
-        pairs = pairs[np.linspace(0, len(pairs) - 1, 200).astype(np.int64)]
-    return Line(tuple((x, y) for x, y in pairs.tolist()), colour)
+    if len(pairs) > 2 * _STRETCHES:
+        # Points need not be evenly spaced. Keep the lowest and highest of each stretch of x.
+        xs, ys = pairs.T
+        stretch = np.searchsorted(np.linspace(xs[0], xs[-1], _STRETCHES), xs)
+        order = np.lexsort((ys, stretch))
+        firsts = np.flatnonzero(np.diff(stretch[order], prepend=-1))
+        pairs = pairs[np.unique([0, *order[firsts], *order[firsts - 1], len(pairs) - 1])]
+    return Line(tuple((x, y) for x, y in pairs.tolist()), colour, behind)
+
+
+def _tick(value: float) -> str:
+    return short(value, 5 if value <= -1000 else 4)  # In four characters, -1500 would be -2k.
 
 
 def chart(
@@ -37,65 +55,132 @@ def chart(
     *,
     x_end: float = 0,
     x_label: str = "",
-    y_range: tuple[float, float] | None = None,
+    including: Sequence[float] = (),
+    may_be_log: bool = False,
     ceiling: float | None = None,
     marker: float | None = None,
-    tick: Callable[[float], str] = short,
+    tick: Callable[[float], str] = _tick,
 ) -> list[Text]:
-    """Curves between labelled limits, with a dashed `ceiling` across and a `marker` down."""
+    """Curves between labelled limits, with a dashed `ceiling` across and a `marker` down.
+
+    The limits take in every point, and the heights in `including`.
+    """
     width, height = size
     everything = [point for each in lines for point in each.points]
     if not everything or height < 2 or width < 16:
         return [Text() for _ in range(max(height, 0))]
-    heights = [y for _, y in everything] + ([] if ceiling is None else [ceiling])
-    low, high = y_range or (min(heights), max(heights))
+    heights = [*(y for _, y in everything), *including, *([] if ceiling is None else [ceiling])]
+    low, high = min(heights), max(heights)
     if high - low <= 1e-9 * abs(high):
         low, high = low - max(0.5, abs(low) / 10), high + max(0.5, abs(high) / 10)
     x_end = max(x_end, *(x for x, _ in everything), 1)
 
     rows = height - (height >= 5)
-    labels = {0: tick(high), rows - 1: tick(low)}
+    scale = LogScale.if_needed(low, high) if may_be_log else None
+    axis = _Axis(low, high, rows, scale, ceiling)
+    labels = {axis.row(y): tick(y) for y in (scale.ticks(low, rows // 2 + 1) if scale else ())}
+    labels |= {0: tick(high), rows - 1: tick(low)}
     if ceiling is not None:
-        labels[min(rows - 1, int((high - ceiling) / (high - low) * rows))] = tick(ceiling)
+        labels[axis.row(ceiling)] = tick(ceiling)
+
     muted = look.style("muted")
-    plot = _plot(tuple(lines), (width - 6, rows), (x_end, low, high), ceiling, marker, look)
+    plot = _plot(tuple(lines), width - 6, x_end, axis, marker, look)
     drawn = [
         Text.assemble((f"{labels.get(row, ''):>5}{'┤' if row in labels else '│'}", muted), text)
         for row, text in enumerate(plot)
     ]
     if rows < height:
-        drawn.append(Text(f"{'0':>7}{x_label:^{width - 14}}{short(x_end):>7}", muted))
+        caption = clipped(f"{x_label}, log scale" if scale else x_label, width - 14)
+        drawn.append(Text(f"{'0':>7}{caption:^{width - 14}}{short(x_end):>7}", muted))
     return drawn
+
+
+class _Axis(NamedTuple):
+    """Where values are drawn, in a plot of so many rows."""
+
+    low: float
+    high: float
+    rows: int
+    scale: LogScale | None
+    ceiling: float | None
+
+    def row(self, value: float) -> int:
+        """Counted from the top."""
+        return min(self.rows - 1, int((1 - self._share(value)) * self.rows))
+
+    def height(self, value: float) -> float:
+        """From 0 to 1. Dashes run through the middle of a row, so the ceiling is moved there."""
+        share = self._share(value)
+        if self.ceiling is None:
+            return float(np.interp(share, (0, 1), (0.001, 0.999)))
+        level, middle = self._share(self.ceiling), 1 - (self.row(self.ceiling) + 0.5) / self.rows
+        half_a_dot = 1 / 8 / self.rows
+        if share <= level + 1e-9:
+            return float(np.interp(share, (0, level), (0.001, middle - half_a_dot)))
+        return float(np.interp(share, (level, 1), (middle + half_a_dot, 0.999)))
+
+    def _share(self, value: float) -> float:
+        values = (self.low, value, self.high)
+        low, here, high = self.scale.forward(values) if self.scale else values
+        return float((here - low) / (high - low))
 
 
 @lru_cache(maxsize=8)
 def _plot(
-    lines: tuple[Line, ...],
-    size: tuple[int, int],
-    limits: tuple[float, float, float],
-    ceiling: float | None,
-    marker: float | None,
-    look: Look,
+    lines: tuple[Line, ...], width: int, x_end: float, axis: _Axis, marker: float | None, look: Look
 ) -> list[Text]:
-    x_end, low, high = limits
-    figure = _blank_figure(*size)
-
-    def draw(points: Points, symbol: str, colour: str) -> None:
-        # Scaled to a unit square, where plotext is at ease whatever the sizes were.
-        xs = [x / x_end for x, _ in points]
-        ys = [min(max((y - low) / (high - low), 0.001), 0.999) for _, y in points]
-        pen = plotext.marker(symbol, plotext.pixel(foreground=tuple(bytes.fromhex(colour[1:]))))
-        figure.draw(figure.signal(xs, ys, marker=pen).lines())
-
-    grey = "#9aa5b1" if look.dark else "#5b6570"
-    if ceiling is not None and isfinite(ceiling):
-        draw(((0, ceiling), (x_end, ceiling)), "╌", grey)
+    canvas: dict[tuple[int, int], tuple[str, str]] = {}
+    if axis.ceiling is not None:
+        dash = ("╌", "#9aa5b1" if look.dark else "#5b6570")
+        canvas |= {(axis.row(axis.ceiling), column): dash for column in range(width)}
     if marker is not None:
-        draw(((marker, low), (marker, high)), "│", "#ff9f43")
-    for each in reversed(lines):
-        if each.points:
-            draw(each.points, "braille", each.colour)
-    return _build(figure, size[1], look)
+        column = min(width - 1, int(marker / x_end * width))
+        canvas |= {(row, column): ("│", "#ff9f43") for row in range(axis.rows)}
+    for behind in (True, False):
+        layer = [each for each in lines if each.points and each.behind == behind]
+        canvas |= _interleaved(
+            [(_cells(each.points, width, x_end, axis), each.colour) for each in layer]
+        )
+
+    def text(row: int) -> Text:
+        cells = (canvas.get((row, column), (" ", "")) for column in range(width))
+        return Text.assemble(
+            *(
+                ("".join(char for char, _ in run), "" if look.depth == "none" else colour)
+                for colour, run in groupby(cells, lambda cell: cell[1])
+            )
+        )
+
+    return [text(row) for row in range(axis.rows)]
+
+
+@lru_cache(maxsize=32)
+def _cells(points: Points, width: int, x_end: float, axis: _Axis) -> Cells:
+    # Scaled to a unit square, where plotext is at ease whatever the sizes were.
+    xs, ys = [x / x_end for x, _ in points], [axis.height(y) for _, y in points]
+    figure = _blank_figure(width, axis.rows)
+    figure.draw(figure.signal(xs, ys, marker="braille").lines())
+    return {
+        (row, column): char
+        for row, text in enumerate(_build(figure, axis.rows))
+        for column, char in enumerate(text)
+        if char not in _BLANK
+    }
+
+
+def _interleaved(lines: list[tuple[Cells, str]]) -> dict[tuple[int, int], tuple[str, str]]:
+    """A cell has one colour. Lines that coincide take turns, and none goes without a cell."""
+    rivals: dict[tuple[int, int], list[tuple[str, str]]] = {}
+    for cells, colour in lines:
+        for place, char in cells.items():
+            rivals.setdefault(place, []).append((char, colour))
+    shown = {place: each[place[1] // 2 % len(each)] for place, each in rivals.items()}
+    taken: set[tuple[int, int]] = set()
+    for cells, colour in sorted(lines, key=lambda each: len(each[0])):
+        if free := cells.keys() - taken:
+            taken.add(last := max(free, key=lambda place: (place[1], -place[0])))
+            shown[last] = (cells[last], colour)
+    return shown
 
 
 def sparkline(values: Sequence[float], width: int, low: float, high: float) -> str:
@@ -111,7 +196,7 @@ def _bars(eighths: tuple[int, ...]) -> str:
     xs = [(index + 0.5) / len(eighths) for index in range(len(eighths))]
     bars = [" ▁▂▃▄▅▆▇█"[min(max(height, 1), 8)] for height in eighths]
     figure.draw(figure.signal(xs, [0.5] * len(xs), marker=bars))
-    return _build(figure, 1, Look(depth="none"))[0].plain
+    return _build(figure, 1)[0]
 
 
 def _blank_figure(width: int, height: int) -> Any:
@@ -126,6 +211,5 @@ def _blank_figure(width: int, height: int) -> Any:
     return figure
 
 
-def _build(figure: Any, height: int, look: Look) -> list[Text]:
-    rows = [Text.from_ansi(row) for row in str(figure.build().string()).split("\n")[:height]]
-    return [Text(row.plain) for row in rows] if look.depth == "none" else rows
+def _build(figure: Any, height: int) -> list[str]:
+    return [Text.from_ansi(row).plain for row in str(figure.build().string()).split("\n")[:height]]

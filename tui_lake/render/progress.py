@@ -1,9 +1,11 @@
 """How learning is going: the score line, the curves, the sparklines and the log."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import isnan
 
 import numpy as np
+from numpy.typing import ArrayLike
 from rich.text import Text
 
 from tui_lake.analysis.sampling import Sample
@@ -11,9 +13,12 @@ from tui_lake.render import charts
 from tui_lake.render.cells import short
 from tui_lake.render.look import Look, series_colour
 from tui_lake.render.portrait import Portrait, binned
+from tui_lake.render.scales import x_axis
 from tui_lake.render.scores import headline_format
 from tui_lake.text import number
 from tui_lake.training.history import Checkpoint
+
+_POWER_FOR_ZERO = -18
 
 
 def score_line(run: Portrait, look: Look, width: int, sample: Sample | None = None) -> Text:
@@ -44,18 +49,6 @@ def chart_names(run: Portrait) -> list[str]:
     return [name for name in has if has[name]]
 
 
-def x_axis(run: Portrait) -> tuple[str, int]:
-    """Whether the run's length is set in episodes or in steps, and that length."""
-    if run.config.steps and run.episodes < (run.config.episodes or 0):
-        return "steps", run.config.steps
-    return "episodes", run.config.episodes or 0
-
-
-def score_curve(run: Portrait, unit: str, colour: str) -> charts.Line:
-    xs = [getattr(point, unit) for point in run.curve]
-    return charts.line(xs, [run.headline(point) for point in run.curve], colour)
-
-
 def learning_chart(
     run: Portrait,
     name: str,
@@ -65,50 +58,73 @@ def learning_chart(
     moment: Portrait | None = None,
 ) -> list[Text]:
     """One of `chart_names`, with a marker at an earlier `moment` of the run."""
-    colour, (unit, x_end) = series_colour(0), x_axis(run)
     if name == "residual":
-        powers = np.log10(np.maximum(run.residuals, 1e-18))
-        lines = [charts.line(np.arange(1, len(powers) + 1), powers, colour)]
-        label = "largest change, by iteration"
-        return charts.chart(lines, size, look, x_label=label, tick=lambda p: short(10**p, 5))
-    if name == "reward":
-        lines = [charts.line(*binned(run.history.reward, size[0]), colour)]
-        at = moment.episodes if moment else None
-        return charts.chart(lines, size, look, x_label="training reward, by episodes", marker=at)
-
-    marker = getattr(moment, unit) if moment else None
-    if name == "error":
-        xs, errors = zip(*((getattr(point, unit), point.error) for point in run.curve), strict=True)
-        lines, label = [charts.line(xs, errors, colour)], f"error against Q*, by {unit}"
-        span = (0, max(errors))
-        return charts.chart(
-            lines, size, look, x_end=x_end, x_label=label, y_range=span, marker=marker
-        )
-
-    lines = [score_curve(each, unit, series_colour(at)) for at, each in enumerate([run, *pinned])]
-    ceiling = run.target.ceiling if run.target else None
-    return charts.chart(
+        return _residual_chart(run, size, look)
+    runs = [run, *pinned]
+    unit, x_end = ("episodes", 0) if name == "reward" else x_axis(run)
+    x_end = max(x_end, *(getattr(each, unit) for each in runs), 1)
+    lines = [
+        charts.line(*_series(each, name, unit, x_end, size[0]), series_colour(at))
+        for at, each in enumerate(runs)
+    ]
+    scores = " or ".join(dict.fromkeys(each.world.headline for each in runs))
+    label = {"reward": "training reward", "error": "error against Q*"}.get(name, scores)
+    lacking = sum(not each.points for each in lines[1:])
+    draw = partial(
+        charts.chart,
         lines,
         size,
         look,
         x_end=x_end,
-        x_label=f"{run.world.headline}, by {unit}",
-        y_range=score_range(lines, ceiling, run.world.headline == "success"),
-        ceiling=ceiling,
-        marker=marker,
+        x_label=f"{label}, by {unit}{f' ({lacking} pinned: none)' if lacking else ''}",
+        marker=getattr(moment, unit) if moment else None,
     )
+    if name != "score":
+        return draw(including=[0] if name == "error" else [], may_be_log=name == "reward")
+    ceilings = [each.target.ceiling if each.target else None for each in runs]
+    ceiling = fair_ceiling(lines, ceilings)
+    limits = score_limits(lines, ceiling, scores == "success")
+    return draw(including=limits, may_be_log=True, ceiling=ceiling)
 
 
-def score_range(
+def _series(
+    run: Portrait, name: str, unit: str, x_end: int, width: int
+) -> tuple[ArrayLike, ArrayLike]:
+    if name == "reward":
+        return binned(run.history.reward, max(2, width * run.episodes // x_end))
+    ys = [point.error if name == "error" else run.headline(point) for point in run.curve]
+    if not run.steps and run.known.any():  # A solved or imported table is a level, not a curve.
+        return [0, x_end], [ys[-1]] * 2
+    return [getattr(point, unit) for point in run.curve], ys
+
+
+def _residual_chart(run: Portrait, size: tuple[int, int], look: Look) -> list[Text]:
+    def tick(power: float) -> str:
+        return short(10**power, 5) if power > _POWER_FOR_ZERO else "0"
+
+    powers = np.log10(np.maximum(run.residuals, 10.0**_POWER_FOR_ZERO))
+    lines = [charts.line(np.arange(1, len(powers) + 1), powers, series_colour(0))]
+    return charts.chart(lines, size, look, x_label="largest change, by iteration", tick=tick)
+
+
+def fair_ceiling(lines: Sequence[charts.Line], ceilings: Sequence[float | None]) -> float | None:
+    """The first line's ceiling, unless a line from an easier world would pass through it."""
+    ceiling = ceilings[0]
+    others = [line for line, its in zip(lines, ceilings, strict=True) if its != ceiling]
+    if ceiling is None or any(y > ceiling for line in others for _, y in line.points):
+        return None
+    return ceiling
+
+
+def score_limits(
     lines: Sequence[charts.Line], ceiling: float | None, is_success: bool
-) -> tuple[float, float] | None:
+) -> tuple[float, float]:
+    """Heights that a chart of scores spans at the least, so that no ripple looks like a wave."""
     scores = [y for line in lines for _, y in line.points]
     top = max(scores if ceiling is None else [*scores, ceiling], default=0)
     if is_success:
         return 0, 1 if top > 0.5 or not top else 1.25 * top
-    # An untrained walker can lose thousands, which would flatten all the rest.
-    late = [y for line in lines for _, y in line.points[len(line.points) // 10 :]]
-    return (min(min(late), top - 0.1 * abs(top) - 0.01), top) if late else None
+    return top - 0.1 * abs(top) - 0.01, top
 
 
 def sparklines(run: Portrait, look: Look, width: int) -> Text:
@@ -132,7 +148,9 @@ def sparklines(run: Portrait, look: Look, width: int) -> Text:
 
 def log_lines(run: Portrait, look: Look, count: int, width: int) -> list[Text]:
     """The latest checkpoints, oldest first."""
-    points = [point for point in run.curve[-count:] if point.episodes] if count > 0 else []
+    # Early in a run, several can fall within one episode.
+    by_episode = {point.episodes: point for point in run.curve if point.episodes}
+    points = list(by_episode.values())[-count:] if count > 0 else []
     return [Text(_log_line(run, point, width), look.style("muted")) for point in points]
 
 

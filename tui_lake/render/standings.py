@@ -4,15 +4,18 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from tui_lake.analysis.statistics import MIN_SEEDS_TO_COMPARE, Estimate
+from tui_lake.analysis.significance import MIN_SEEDS_TO_COMPARE
+from tui_lake.analysis.statistics import Estimate
 from tui_lake.render import charts
 from tui_lake.render.cells import short
 from tui_lake.render.look import Look, series_colour
-from tui_lake.render.progress import score_range
+from tui_lake.render.progress import fair_ceiling, score_limits
+from tui_lake.render.scales import CURVES
 from tui_lake.sweeps.ranking import Ranking
 from tui_lake.text import clipped, count, printable
 
 _FIGURES_WIDTH = 67
+_CHOSEN = "#e5484d"
 _BAND = "#808890"
 
 
@@ -46,44 +49,55 @@ def table(ranking: Ranking, look: Look, width: int | None = None) -> list[Text]:
     lines = [Text(f"{'#':>2} {'':{room}}{figures(columns)}", look.style("muted"))]
     for place, (title, *cells) in enumerate(zip(titles, *columns.values(), strict=True)):
         label = f"{place + 1:>2} {clipped(title, room):{room}}"
-        lines.append(Text.assemble((label, series_colour(place)), figures(cells)))
+        lines.append(
+            Text.assemble((label, series_colour(place) if place < CURVES else ""), figures(cells))
+        )
     return lines
 
 
 def _estimate(estimate: Estimate) -> str:
-    value, low, high = (short(number, 5) for number in estimate)
-    return f"{value} ({low}, {high})"
+    value, *ends = (short(number, 5) for number in estimate if number is not None)
+    return f"{value} ({', '.join(ends)})" if ends else value
 
 
 def verdict(ranking: Ranking) -> str:
-    if len(ranking.standings) < 2:
+    standings, leaders = ranking.standings, ranking.leaders
+    if len(standings) < 2:
         return ""
-    if ranking.leaders == 1:
-        return "The leader is ahead of the runner-up by more than chance would explain."
-    runs = ranking.standings[0].runs
-    reason = "the 95% interval of the difference includes zero"
+    test = "permutation test, 5% level"
+    if leaders == 1:
+        rivals = "the runner-up" if len(standings) == 2 else "each of the others"
+        return f"The leader is ahead of {rivals} by more than chance would explain ({test})."
+    runs = min(standing.runs for standing in standings[:leaders])
+    allowing = f", allowing for {len(standings):,} variants" if len(standings) > 2 else ""
+    reason = f"the lead of #1 over #{leaders} could be chance ({test}{allowing})"
     if runs < MIN_SEEDS_TO_COMPARE:
         reason = f"that takes at least {MIN_SEEDS_TO_COMPARE}"
-    return f"The top {ranking.leaders} cannot be told apart with {count(runs, 'seed')}: {reason}."
+    return f"The top {leaders} cannot be told apart with {count(runs, 'seed')}: {reason}."
 
 
 def band_chart(ranking: Ranking, chosen: int, size: tuple[int, int], look: Look) -> list[Text]:
-    """The chosen variant's mean curve between the edges of its band, and the leader's."""
+    """The mean curves of the best variants and of the chosen one, with the edges of its band."""
     name, standings = ranking.headline, ranking.standings
-
-    def curve(place: int, side: int = 0) -> charts.Line:
-        standing = standings[place]
-        heights = standing.curve[name] + side * standing.margin[name]
-        colour = _BAND if side else series_colour(place)
-        return charts.line(standing.curve[ranking.axis], heights, colour)
-
-    lines = [curve(chosen), curve(chosen, -1), curve(chosen, 1), *([curve(0)] if chosen else [])]
-    ceiling = standings[chosen].ceiling
+    places = list(dict.fromkeys([chosen, *range(min(CURVES, len(standings)))]))
+    lines = [
+        charts.line(
+            standings[place].curve[ranking.axis],
+            standings[place].curve[name],
+            series_colour(place) if place < CURVES else _CHOSEN,
+        )
+        for place in places
+    ]
+    ceiling = fair_ceiling(lines, [standings[place].ceiling for place in places])
+    xs, edges = standings[chosen].curve[ranking.axis], standings[chosen].band[name]
+    lines += [charts.line(xs, edge, _BAND, behind=True) for edge in edges]
+    label = f"mean {name.removeprefix('mean_')} by {ranking.axis}; grey: #{chosen + 1}'s 95% band"
     return charts.chart(
         lines,
         size,
         look,
-        x_label=f"mean {name.removeprefix('mean_')} and its 95% band (grey), by {ranking.axis}",
-        y_range=score_range(lines, ceiling, name == "success"),
+        x_label=label,
+        including=score_limits(lines, ceiling, name == "success"),
+        may_be_log=True,
         ceiling=ceiling,
     )

@@ -1,18 +1,22 @@
 """A sweep's variants in order of merit, each with its mean learning curve."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
 from tui_lake.analysis import statistics
-from tui_lake.analysis.statistics import Estimate
+from tui_lake.analysis.significance import count_leaders
+from tui_lake.analysis.statistics import UNBOUNDED, Bounds, Estimate
 from tui_lake.config import resolve
 from tui_lake.sweeps.folder import SweepFolder
+from tui_lake.sweeps.mean_curve import MeanCurve
 from tui_lake.sweeps.plan import Variant
-from tui_lake.sweeps.work import CURVE_COLUMNS, Result
+from tui_lake.sweeps.work import Result
 from tui_lake.worlds.model import Floats
+
+_CEILINGS = {"success": "best_success", "mean_return": "best_return", "value": "best_value"}
 
 
 @dataclass(frozen=True)
@@ -27,9 +31,9 @@ class Standing:
     steps_to_optimal: float | None
     """The median, among seeds that ever got there, of when they first did."""
     curve: dict[str, Floats]
-    """The mean over seeds of each of `CURVE_COLUMNS`."""
-    margin: dict[str, Floats]
-    """Half the width of the 95% interval around each mean."""
+    """The ranking's axis, and along it the mean over seeds of its headline and training return."""
+    band: dict[str, tuple[Floats, Floats]]
+    """The low and high edges of the 95% interval around each mean."""
     ceiling: float | None
 
     @property
@@ -46,7 +50,7 @@ class Ranking:
     """What the variants' curves have in common: `episodes` or `steps`."""
     standings: list[Standing]
     leaders: int
-    """How many at the top cannot be told apart."""
+    """How many at the top may be the best; 1 means a winner. The rest are clearly behind."""
 
 
 def rank(folder: SweepFolder, metric: str | None = None) -> Ranking:
@@ -54,55 +58,51 @@ def rank(folder: SweepFolder, metric: str | None = None) -> Ranking:
     configs = [resolve(variant.config) for variant in sweep.variants]
     headline = "success" if all(config.family == "lake" for config in configs) else "mean_return"
     metric = metric or headline
+    axis = "steps" if any(config.steps for config in configs) else "episodes"
     good = (result for result in folder.results() if not result.error)
     standings = [
         standing
-        for at, results in groupby(good, lambda result: result.index // sweep.seeds)
-        if (standing := _standing(sweep.variants[at], sweep.seeds, results, metric, headline))
+        for at, runs in groupby(good, lambda result: result.index // sweep.seeds)
+        if (standing := _standing(sweep.variants[at], sweep.seeds, runs, metric, headline, axis))
     ]
     standings.sort(key=lambda standing: -standing.mean.value)
-    leaders = min(1, len(standings))
-    while leaders < len(standings) and not statistics.is_clearly_ahead(
-        standings[0].scores, standings[leaders].scores
-    ):
-        leaders += 1
-    axis = "steps" if any(config.steps for config in configs) else "episodes"
+    leaders = count_leaders(np.array([standing.scores for standing in standings]))
     return Ranking(metric, headline, axis, standings, leaders)
 
 
 def _standing(
-    variant: Variant, seeds: int, results: Iterable[Result], metric: str, headline: str
+    variant: Variant, seeds: int, results: Iterable[Result], metric: str, headline: str, axis: str
 ) -> Standing | None:
-    table = np.full((seeds, 3), np.nan)
+    table, curve = np.full((seeds, 3), np.nan), MeanCurve(axis)
     sampled = {"success": "sampled_success", "mean_return": "sampled_return"}.get(metric, metric)
-    # Running totals of 1, x and x², for each point and column of the curve.
-    moments, best = np.zeros((3, 0, len(CURVE_COLUMNS))), None
     for result in results:
         figures = result.figures
         score = figures.get(sampled, figures.get(metric))
         row = (score, figures.get("near_optimal"), figures.get("steps_to_optimal"))
         table[result.index % seeds] = np.array(row, np.float64)
-        best = figures.get("best_success" if headline == "success" else "best_return")
-        points = np.array(result.curve, np.float64).reshape(-1, len(CURVE_COLUMNS))
-        if len(points) > moments.shape[1]:
-            moments = np.pad(moments, ((0, 0), (0, len(points) - moments.shape[1]), (0, 0)))
-        known = np.nan_to_num(points)
-        moments[:, : len(points)] += (~np.isnan(points), known, known**2)
+        curve.add(result)
 
     scores, near, steps = (column[~np.isnan(column)] for column in table.T)
     if not len(scores):
         return None
-    with np.errstate(invalid="ignore", divide="ignore"):
-        count, means = moments[0], moments[1] / moments[0]
-        variance = np.maximum(moments[2] / count - means**2, 0) / np.maximum(count - 1, 1)
+    bands = {
+        name: curve.band(name, _bounds(name, figures)) for name in (headline, "training_return")
+    }
     return Standing(
         variant,
         table[:, 0].copy(),
-        statistics.mean(scores),
+        statistics.mean(scores, _bounds(metric, figures)),
         statistics.interquartile_mean(scores),
         float(near.mean()) if len(near) else None,
         float(np.median(steps)) if len(steps) else None,
-        dict(zip(CURVE_COLUMNS, means.T, strict=True)),
-        dict(zip(CURVE_COLUMNS, 1.96 * np.sqrt(variance).T, strict=True)),
-        best,
+        {axis: curve.grid} | {name: band[0] for name, band in bands.items()},
+        {name: band[1:] for name, band in bands.items()},
+        figures.get(_CEILINGS[headline]),
     )
+
+
+def _bounds(name: str, figures: Mapping[str, float | None]) -> Bounds:
+    """What is known of the range of a score, from the figures of any one run."""
+    floor, top = (0.0, 1.0) if name == "success" else UNBOUNDED
+    ceiling = figures.get(_CEILINGS.get(name, ""))
+    return floor, top if ceiling is None else ceiling

@@ -1,11 +1,13 @@
 """Figures of a run over time."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from tui_lake.render.figures.paper import as_chart, sheet
+from tui_lake.render.figures.paper import as_chart, sheet, spread_scores
 from tui_lake.render.portrait import Portrait
+from tui_lake.render.scales import x_axis
 from tui_lake.render.scores import headline_format
 
 _BLUE, _PALE, _GREY = "#0072b2", "#b9d9ee", "#444444"
@@ -24,7 +26,8 @@ def reward(run: Portrait) -> Figure:
     axes.plot(shown + 1, rewards[shown], ".", color=_PALE, markersize=3, label=label)
     axes.plot(shown + 1, means, color=_BLUE, linewidth=1, label=f"{_WINDOW}-episode moving average")
     as_chart(axes, "episode", "reward")
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 0.06))
+    spread_scores(axes)
+    _add_legend(axes, means[-1])
     return figure
 
 
@@ -33,27 +36,42 @@ def score(run: Portrait) -> Figure:
     kind = "Exact" if run.target else "Sampled"
     figure, axes = sheet(f"{kind} {name} of the greedy policy", run.title)
     scores = [run.headline(point) for point in run.curve]
-    episodes = [point.episodes for point in run.curve]
-    axes.plot(episodes, scores, ".-", color=_BLUE, label=f"this run: {show(scores[-1])}", zorder=3)
+    _draw_curve(axes, run, scores, f"{name} within {run.world.max_steps:,} steps")
+    axes.lines[0].set_label(f"this run: {show(scores[-1])}")
     if run.target:
         label = f"ceiling: {show(run.target.ceiling)}"
         axes.axhline(run.target.ceiling, color=_GREY, linestyle="--", linewidth=1, label=label)
-    as_chart(axes, "episodes", f"{name} within {run.world.max_steps:,} steps")
     if name == "success":
         axes.set_ylim(-0.02, 1.04)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-    elif np.ptp(scores) > 100:
-        axes.set_yscale("symlog", linthresh=20)
-    axes.legend(loc="lower right")
+    else:
+        spread_scores(axes)
+    _add_legend(axes, scores[-1])
     return figure
 
 
 def error(run: Portrait) -> Figure:
     figure, axes = sheet("Distance from the optimal Q-values", run.title)
-    axes.plot([p.episodes for p in run.curve], [p.error for p in run.curve], ".-", color=_BLUE)
-    as_chart(axes, "episodes", "root mean square error")
+    _draw_curve(axes, run, [point.error for point in run.curve], "root mean square error")
     axes.set_ylim(bottom=0)
     return figure
+
+
+def _draw_curve(axes: Axes, run: Portrait, heights: list[float], label: str) -> None:
+    """In the unit that the run was scored by. The frame does not cut the last point in half."""
+    unit, _ = x_axis(run)
+    xs = [getattr(point, unit) for point in run.curve]
+    axes.plot(xs, heights, ".-", color=_BLUE, zorder=3, clip_on=False)
+    as_chart(axes, unit, label)
+
+
+def _add_legend(axes: Axes, final: float) -> None:
+    """Where it does not cover the end of the curve."""
+    low, end, high = axes.yaxis.get_transform().transform(np.insert(axes.get_ylim(), 1, final))
+    if end - low > 0.3 * (high - low):
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 0.06))
+    else:
+        axes.legend(loc="center right")
 
 
 def residuals(run: Portrait) -> Figure:
@@ -61,5 +79,7 @@ def residuals(run: Portrait) -> Figure:
     changes = np.maximum(run.residuals, 1e-18)
     style = ".-" if len(changes) < 60 else "-"
     axes.semilogy(np.arange(1, len(changes) + 1), changes, style, color=_BLUE)
-    as_chart(axes, "iteration", "residual")
+    as_chart(
+        axes, "iteration", "residual" if run.residuals.all() else "residual (0 drawn at 1e-18)"
+    )
     return figure

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from PIL import Image
 
+from tui_lake.render.scales import LogScale
 from tui_lake.storage.atomic import writing
 from tui_lake.text import printable
 
@@ -39,6 +40,17 @@ def as_chart(axes: Axes, x_label: str, y_label: str) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.0f}"))
     axes.margins(x=0)
+
+
+def spread_scores(axes: Axes) -> None:
+    """If the scores drawn so far need it, give them a log scale, and say so in the label."""
+    low, top = axes.dataLim.intervaly
+    if np.isfinite(low) and (scale := LogScale.if_needed(low, top)):
+        axes.set_yscale("function", functions=(scale.forward, scale.inverse))
+        ticks = scale.ticks(low, 12)
+        axes.set_yticks(ticks, [f"{tick:,.0f}".replace("-", "−") for tick in ticks])
+        axes.set_ylim(*scale.inverse(scale.forward(low) * np.array([1.04, -0.04])))
+        axes.set_ylabel(f"{axes.get_ylabel()} (log scale)")
 
 
 def literal(text: str) -> str:

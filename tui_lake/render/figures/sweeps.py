@@ -3,16 +3,19 @@
 from pathlib import Path
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from tui_lake.render.cells import short
-from tui_lake.render.figures.paper import DPI, as_chart, literal, save
+from tui_lake.render.figures.paper import DPI, as_chart, literal, save, spread_scores
 from tui_lake.render.look import series_colour
+from tui_lake.render.scales import CURVES
 from tui_lake.sweeps.folder import SweepFolder
-from tui_lake.sweeps.ranking import Ranking
+from tui_lake.sweeps.ranking import Ranking, Standing
+from tui_lake.text import count
 
-_CURVES = 8
 _MAX_LABEL = 40
+_DASH_PERIOD = 8
 
 
 def write_sweep_figures(folder: SweepFolder, ranking: Ranking) -> list[Path]:
@@ -25,33 +28,46 @@ def write_sweep_figures(folder: SweepFolder, ranking: Ranking) -> list[Path]:
 
 
 def _bands(ranking: Ranking) -> Figure:
-    figure, standings = Figure((11, 4.8), DPI, layout="constrained"), ranking.standings[:_CURVES]
-    best = f", best {_CURVES} of {len(ranking.standings)}" if ranking.standings[_CURVES:] else ""
-    figure.suptitle(f"Mean of {standings[0].runs:,} seeds, with 95% bands{best}", weight="bold")
+    figure, standings = Figure((11, 4.8), DPI, layout="constrained"), ranking.standings[:CURVES]
+    best = f", best {CURVES} of {len(ranking.standings)}" if ranking.standings[CURVES:] else ""
+    bands = ", with 95% bands" if any(standing.runs > 1 for standing in standings) else ""
+    figure.suptitle(f"Mean of {_seeds(standings)}{bands}{best}", weight="bold")
     panels = {
         ranking.headline: f"{ranking.headline.removeprefix('mean_')} of the greedy policy",
         "training_return": "return while training",
     }
     for axes, (name, label) in zip(figure.subplots(1, 2), panels.items(), strict=True):
         for place, standing in enumerate(standings):
-            x, y, margin = standing.curve[ranking.axis], standing.curve[name], standing.margin[name]
+            x, colour = standing.curve[ranking.axis], series_colour(place)
             title = literal(standing.variant.title[: 2 * _MAX_LABEL])
-            axes.plot(x, y, color=series_colour(place), label=title)
-            axes.fill_between(
-                x, y - margin, y + margin, color=series_colour(place), alpha=0.2, lw=0
-            )
+            # Each line has longer gaps than the one beneath it, so lines that coincide all show.
+            gap = _DASH_PERIOD * place / len(standings)
+            style = (0, (_DASH_PERIOD - gap, gap)) if place else "-"
+            axes.plot(x, standing.curve[name], color=colour, linestyle=style, label=title)
+            axes.fill_between(x, *standing.band[name], color=colour, alpha=0.2, lw=0)
         as_chart(axes, ranking.axis, label)
         if name == ranking.headline:
-            for at, ceiling in enumerate({s.ceiling for s in standings if s.ceiling is not None}):
-                axes.axhline(ceiling, color="#444444", ls="--", lw=1, label="" if at else "ceiling")
+            _draw_ceilings(axes, standings)
             figure.legend(loc="outside lower center", ncols=3, frameon=False)
-        # The first few episodes can lose thousands, which would flatten all the rest.
-        late = np.concatenate([s.curve[name][len(s.curve[name]) // 5 :] for s in standings])
-        if np.isfinite(late).any() and (low := np.nanmin(late)) < 0:
-            high = max(np.nanmax(late), *(s.ceiling or -np.inf for s in standings))
-            span = max(high - low, 0.1 * abs(high))
-            axes.set_ylim(max(axes.get_ylim()[0], low - span / 2), high + span / 10)
+        spread_scores(axes)
     return figure
+
+
+def _draw_ceilings(axes: Axes, standings: list[Standing]) -> None:
+    """In grey if the variants share one, and otherwise each in its variant's colour."""
+    ceilings = [standing.ceiling for standing in standings]
+    shared, label = len(set(ceilings)) == 1, "ceiling"
+    for place, ceiling in enumerate(ceilings):
+        if ceiling is not None and ceiling not in ceilings[:place]:
+            colour = "#444444" if shared else series_colour(place)
+            axes.axhline(ceiling, color=colour, ls=":", lw=1, label=label, zorder=1)
+            label = ""
+
+
+def _seeds(standings: list[Standing]) -> str:
+    """How many there really are, which is fewer than planned if runs failed."""
+    fewest, most = min(each.runs for each in standings), max(each.runs for each in standings)
+    return f"{f'{fewest:,} to ' if fewest < most else ''}{count(most, 'seed')}"
 
 
 def _heatmap(folder: SweepFolder, ranking: Ranking) -> Figure:
@@ -68,7 +84,7 @@ def _heatmap(folder: SweepFolder, ranking: Ranking) -> Figure:
     figure = Figure((7, 5), DPI, layout="constrained")
     axes = figure.subplots()
     metric = ranking.metric.replace("_", " ")
-    axes.set_title(f"{metric.capitalize()}, mean of {folder.sweep.seeds:,} seeds", weight="bold")
+    axes.set_title(f"{metric.capitalize()}, mean of {_seeds(ranking.standings)}", weight="bold")
     image = axes.imshow(means, aspect="auto")
     figure.colorbar(image, label=metric)
     for axis, name, ticks in ((axes.yaxis, down, rows), (axes.xaxis, across, columns)):

@@ -1,0 +1,123 @@
+"""Charts are read back from their characters, as a person would read them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tui_lake import Config, solve, train
+from tui_lake.render import charts, progress
+from tui_lake.render.figures import FIGURES
+from tui_lake.render.look import Look, series_colour
+from tui_lake.render.portrait import Portrait
+from tui_lake.training.history import Checkpoint
+
+LOOK, WIDTH = Look(), 66
+BLUE = series_colour(0)
+DOT_ROWS = (0x09, 0x12, 0x24, 0xC0)
+
+
+def dots(rows, colour=BLUE):
+    """The column of each dot of a colour, and its depth in rows from the top."""
+    return sorted(
+        (column, at + (quarter + 0.5) / 4)
+        for at, row in enumerate(rows)
+        for span in row.spans
+        if span.style == colour
+        for column in range(span.start, span.end)
+        for quarter, bits in enumerate(DOT_ROWS)
+        if (ord(row.plain[column]) - 0x2800) & bits
+    )
+
+
+def row_labelled(rows, label):
+    return [row.plain[:5].strip() for row in rows].index(label)
+
+
+def cliff_run(returns):
+    run = Portrait.of(train(Config(env="CliffWalking-v1", episodes=len(returns) - 1)))
+    curve = [Checkpoint(at, 10 * at, np.nan, y, 1.0) for at, y in enumerate(returns)]
+    return replace(run, curve=curve)
+
+
+@pytest.mark.parametrize("height", range(3, 14))
+@pytest.mark.parametrize("ceiling", [0.3, 0.744, 0.91, 1])
+def test_a_curve_is_above_the_ceiling_only_if_it_is(height, ceiling):
+    def depth_below_the_dashes(y):
+        lines = [charts.line([0, 1], [y, y], BLUE)]
+        rows = charts.chart(
+            lines, (WIDTH, height), LOOK, x_end=2, including=(0, 1), ceiling=ceiling
+        )
+        return dots(rows)[0][1] - (next(at for at, row in enumerate(rows) if "╌" in row) + 0.5)
+
+    assert 0 < depth_below_the_dashes(ceiling) < 0.25
+    assert depth_below_the_dashes(ceiling - 0.004) > 0
+    assert depth_below_the_dashes(ceiling + 0.01) < 0
+
+
+def test_a_loss_of_thousands_is_drawn_as_such_and_the_rest_still_shows():
+    run = cliff_run([-1000] + [-13] * 30 + [-20] * 30)
+    rows = progress.learning_chart(run, "score", (WIDTH, 12), LOOK)
+    drawn = dots(rows)
+    assert int(max(depth for _, depth in drawn)) == row_labelled(rows, "-1k")
+    assert int(dict(drawn)[20]) == row_labelled(rows, "-13")
+    assert int(drawn[-1][1]) == row_labelled(rows, "-20")
+    assert "log scale" in rows[-1].plain
+
+
+def test_a_figure_has_every_score_in_range_and_true_labels():
+    figure = FIGURES["success"](cliff_run([-9000, -13, -17, -13, -1000]))
+    axes = figure.axes[0]
+    assert axes.get_ylim()[0] < -9000 < -13 < axes.get_ylim()[1]
+    labels = [text.get_text().replace("−", "-").replace(",", "") for text in axes.get_yticklabels()]
+    assert list(map(float, labels)) == axes.get_yticks().tolist()
+    assert len(labels) >= 5
+    figure.draw_without_rendering()
+    _, final = axes.transData.transform((4, -1000))
+    assert not axes.get_legend().get_window_extent().containsy(final)
+
+
+def test_thinning_keeps_a_spike_and_sparse_late_points():
+    xs = np.append(np.arange(5000), [20_000, 50_000, 100_000])
+    ys = np.where(xs == 1234, -9, np.sin(xs))
+    kept = dict(charts.line(xs, ys, BLUE).points)
+    assert len(kept) <= 202
+    assert kept.keys() >= {0, 1234, 20_000, 50_000, 100_000}
+
+
+@pytest.mark.parametrize("name", ["score", "reward", "error"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"preset": "classic", "seed": 1},
+        {"preset": "classic", "episodes": 3},
+        {"preset": "classic", "episodes": 60_000},
+        {"steps": 5000},
+        {"env": "CliffWalking-v1", "episodes": 300},
+    ],
+)
+def test_any_pinned_run_is_drawn(classic, name, settings):
+    pinned = Portrait.of(train(Config(**settings)))
+    rows = progress.learning_chart(Portrait.of(classic), name, (WIDTH, 8), LOOK, [pinned])
+    assert dots(rows)
+    assert dots(rows, series_colour(1))
+
+
+def test_a_pinned_solution_is_a_level_and_an_easier_world_does_not_break_the_ceiling(classic):
+    firm = Portrait.of(solve(Config(slippery=False)))
+    rows = progress.learning_chart(Portrait.of(classic), "score", (WIDTH, 12), LOOK, [firm])
+    level = dots(rows, series_colour(1))
+    assert (len(level), {int(depth) for _, depth in level}) == (WIDTH - 6, {0})
+    assert not any("╌" in row for row in rows)
+
+
+def test_the_primer_is_seen_to_reach_the_top_at_once():
+    run = Portrait.of(train(Config(preset="primer")))
+    drawn = dots(progress.learning_chart(run, "score", (WIDTH, 8), LOOK))
+    assert {int(depth) for column, depth in drawn if column > 8} == {0}
+
+
+def test_the_log_names_each_episode_once():
+    run = Portrait.of(train(Config(env="CliffWalking-v1", steps=1500)))
+    episodes = [line.plain.split()[0] for line in progress.log_lines(run, LOOK, 50, 60)]
+    assert len(set(episodes)) == len(episodes) > 0
