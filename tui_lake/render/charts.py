@@ -106,14 +106,15 @@ class _Axis(NamedTuple):
 
     def row(self, value: float) -> int:
         """Counted from the top."""
-        return min(self.rows - 1, int((1 - self._share(value)) * self.rows))
+        return int((1 - self.height(value)) * self.rows)
 
     def height(self, value: float) -> float:
         """From 0 to 1. Dashes run through the middle of a row, so the ceiling is moved there."""
         share = self._share(value)
         if self.ceiling is None:
             return float(np.interp(share, (0, 1), (0.001, 0.999)))
-        level, middle = self._share(self.ceiling), 1 - (self.row(self.ceiling) + 0.5) / self.rows
+        level = self._share(self.ceiling)
+        middle = (min(self.rows - 1, int(level * self.rows)) + 0.5) / self.rows
         half_a_dot = 1 / 8 / self.rows
         if share <= level + 1e-9:
             return float(np.interp(share, (0, level), (0.001, middle - half_a_dot)))
