@@ -8,6 +8,7 @@ from tui_lake import Config, InputError, QLearningAgent
 from tui_lake.agents.agent import count_visit, new_agent
 from tui_lake.agents.exploration import choose
 from tui_lake.agents.table import new_table, set_value
+from tui_lake.config import resolve
 
 pytestmark = pytest.mark.filterwarnings("ignore:overflow")
 
@@ -35,14 +36,14 @@ def test_the_table_always_knows_its_best_actions(changes):
     ],
 )
 def test_how_often_each_action_is_chosen(settings, row, shares):
-    agent = new_agent(Config(alpha=0.1, **settings), np.array([row], float))
+    agent = new_agent(resolve(Config(alpha=0.1, **settings)), np.array([row], float))
     chosen = [choose(agent, 0)[0] for _ in range(4000)]
     assert np.bincount(chosen, minlength=4) / 4000 == pytest.approx(shares, abs=0.03)
 
 
 @pytest.mark.parametrize(("weight", "expected"), [(0.1, 0), (1, 1)])
 def test_ucb_weighs_value_against_doubt(weight, expected):
-    agent = new_agent(Config(ucb_c=weight, alpha=0.1, epsilon=0), np.array([[1.0, 0.5]]))
+    agent = new_agent(resolve(Config(ucb_c=weight, alpha=0.1, epsilon=0)), np.array([[1.0, 0.5]]))
     for action in [0] * 9 + [1]:  # Bonuses of c x 0.506 and c x 1.517.
         count_visit(agent, 0, action)
     assert choose(agent, 0)[0] == expected

@@ -6,6 +6,7 @@ from pytest import approx  # noqa: PT013
 
 from tui_lake import Config
 from tui_lake.agents.agent import Sizes, Step, count_visit, learner_named, new_agent
+from tui_lake.config import resolve
 from tui_lake.config.algorithms import ALGORITHMS
 
 # The kernels run as plain Python here, where NumPy warns of the dice's wrap-around.
@@ -17,7 +18,7 @@ START = [[1.0, 2.0], [4.0, 8.0], [0.0, 0.0]]
 class Pupil:
     def __init__(self, algorithm, start=START, **settings):
         settings = {"alpha": 0.5, "gamma": 0.9, "epsilon": 0.2} | settings
-        self.agent = new_agent(Config(algorithm=algorithm, **settings), np.array(start))
+        self.agent = new_agent(resolve(Config(algorithm=algorithm, **settings)), np.array(start))
         self.learner = learner_named(algorithm)
         self.memory = self.learner.new_memory(Sizes(3, 2, 10, 2), np.array(start))
         self.q = self.agent.table.values
@@ -119,3 +120,28 @@ def test_actor_critic_moves_by_the_td_error_and_towards_even_odds():
     change = 0.5 * (8 * 0.75 + 0.2 * 2 * 0.25)
     assert pupil.q[0] == approx([np.log(3) - change, change])
     assert pupil.memory.state_values[0] == approx(2.8)
+
+
+def test_actor_critic_discounts_later_moves_and_starts_each_episode_afresh():
+    pupil = Pupil("actor-critic", np.zeros((3, 2)), critic_alpha=0, open_mind=0)
+    pupil.see(0, 0, 0.0, 0)
+    pupil.see(0, 0, 0.0, 1)
+    pupil.see(1, 0, 10.0, 2, ends=True)
+    pupil.see(0, 0, 10.0, 2, ends=True)
+    assert pupil.q[:2, 0] == approx([0.5 * 10 * 0.5, 0.5 * 0.81 * 10 * 0.5])
+
+
+@pytest.mark.parametrize(("algorithm", "rest"), [("monte-carlo", 8), ("reinforce", 5)])
+def test_an_episode_cut_short_is_finished_by_the_learners_own_estimate(algorithm, rest):
+    pupil = Pupil(algorithm)
+    if algorithm == "reinforce":
+        pupil.memory.state_values[1] = 5
+    assert pupil.see(0, 0, 1.0, 1, cut=True).target == approx(1 + 0.9 * rest)
+
+
+def test_a_trace_is_replaced_and_not_added_to():
+    pupil = Pupil("sarsa-lambda", np.zeros((3, 2)), trace_decay=1)
+    pupil.see(0, 0, 0.0, 0)
+    pupil.see(0, 0, 0.0, 1)
+    pupil.see(1, 0, 10.0, 2, ends=True)
+    assert pupil.q[0, 0] == approx(0.5 * 10 * 0.9)

@@ -25,6 +25,21 @@ def test_each_diagnosis_is_provoked_and_its_remedy_helps(code):
     assert code not in [diagnosis.code for diagnosis in mended.diagnoses]
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"env": "CliffWalking-v1", "algorithm": "sarsa"},
+        {"env": "CliffWalking-v1", "algorithm": "sarsa", "steps": 2_000_000},
+        {"env": "CliffWalking-v1", "algorithm": "sarsa", "preset": "classic", "episodes": 500},
+        {"map": "8x8", "slippery": False, "episodes": 30, "gamma": 1},
+        {"map": "8x8", "steps": 500},
+    ],
+)
+def test_one_remedy_is_enough_where_more_of_the_same_would_not_help(settings):
+    run = train(Config(**settings))
+    assert train(run.diagnoses[0].remedy.apply(run.config.request)).diagnoses == []
+
+
 def test_a_lake_with_a_path_can_still_be_hopeless_on_slippery_ice():
     run = solve(Config(map=["H" * 14, "S" + "F" * 12 + "G", "H" * 14]))
     (diagnosis,) = run.diagnoses

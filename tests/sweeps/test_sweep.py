@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from statistics import median
 
 import psutil
 import pytest
@@ -11,6 +12,7 @@ import pytest
 from tests.terminal import TUI_LAKE, wait_until
 from tests.toy_worlds import CORRIDOR
 from tui_lake import Config, train
+from tui_lake.training.starting import new_run
 
 SMALL = "sweep --preset classic --episodes 600 --vary alpha=0.1,0.5 --vary algorithm=sarsa,double-q"
 LONG = "sweep --preset classic --vary alpha=0.1,0.2 --seeds 150"
@@ -43,6 +45,26 @@ def test_a_clear_leader_is_ranked_first_from_a_toml_file(lake):
     assert (report["leaders"], best["settings"], best["near_optimal"]) == (1, {"ties": "random"}, 1)
     assert best["mean"]["low"] > worst["mean"]["high"]
     assert best["steps_to_optimal"] > 0
+
+
+def test_a_varied_length_overrules_the_files(lake):
+    Path("s.toml").write_text("episodes = 100")
+    lake("sweep --config s.toml --vary steps=50000,100000 --seeds 1 --out s")
+    assert [row["steps"] for row in rows("s")] == ["50000", "100000"]
+
+
+@pytest.mark.parametrize("settings", [{}, {"algorithm": "q-lambda"}, {"preset": "primer"}])
+def test_the_steps_to_the_optimum_are_right_within_a_quarter(lake, settings):
+    def first_near(seed):
+        run = new_run(Config(slippery=False, seed=seed, **settings))
+        while run.score.value < 0.98 * 0.99**5:
+            run.advance(max(1, run.steps // 200))
+        return run.steps
+
+    flags = [f"--{name}={value}" for name, value in settings.items()]
+    (standing,) = lake("sweep --no-slippery --seeds 9 --json", *flags).json["ranking"]
+    truth = median(map(first_near, range(9)))
+    assert standing["steps_to_optimal"] == pytest.approx(truth, rel=0.25)
 
 
 @pytest.mark.parametrize(

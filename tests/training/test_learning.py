@@ -29,6 +29,21 @@ def test_the_default_preset_learns_a_lake_that_classic_cannot(rate):
     assert share_of_optimum(map="random:12", map_seed=902, success_rate=rate) > 0.98
 
 
+@pytest.mark.parametrize(
+    "length", [{"episodes": 20}, {"episodes": 150}, {"episodes": 1000}, {"steps": 20_000}]
+)
+@pytest.mark.parametrize("slippery", [True, False])
+@pytest.mark.parametrize("lake", [{"map": "8x8"}, {"map": "random:7", "hole_density": 0.02}])
+def test_the_default_preset_is_never_worse_than_the_tutorial(lake, slippery, length):
+    def success(preset):
+        config = Config(preset=preset, slippery=slippery, **lake, **length)
+        return np.mean([train(config.merge(seed=seed)).score.success for seed in range(20)])
+
+    default = success("default")
+    assert default > success("classic") - 0.05
+    assert default > 0.75 or length != {"episodes": 1000}
+
+
 def test_classic_usually_finds_the_optimum():
     scores = [train(Config(preset="classic", seed=seed)).score.success for seed in range(41)]
     assert np.median(scores) == pytest.approx(0.7402, abs=1e-4)

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -95,14 +97,14 @@ def test_epsilon_follows_its_schedule(classic):
 
 
 def test_alpha_cools_evenly_to_a_twentieth_unless_the_user_has_set_it():
-    run = new_run(Config(steps=1000))
-    run.advance(500)
-    assert run.engine.agent.alpha[0] == pytest.approx(0.05 * (1 - 0.95 / 2))
+    run = new_run(Config(steps=10_000))
+    run.advance(5000)
+    assert run.engine.agent.alpha[0] == pytest.approx(run.config.alpha * (1 - 0.95 / 2))
     run.advance()
     longer = lengthened(run)
     longer.advance()
-    assert longer.engine.agent.alpha[0] == pytest.approx(0.05 / 20)
-    assert train(Config(steps=1000, alpha_span=99)).engine.agent.alpha[0] == 0.05
+    assert longer.engine.agent.alpha[0] == pytest.approx(run.config.alpha / 20)
+    assert train(Config(steps=10_000, alpha_span=99)).engine.agent.alpha[0] == 0.05
 
 
 def test_alpha_by_visits_with_a_span_of_one_is_the_running_mean():
@@ -123,6 +125,29 @@ def test_changed_settings_take_effect_and_leave_the_original_alone(classic):
     assert lower.history.epsilon[-1] == pytest.approx(0.01 * 0.9995**99)
     with pytest.raises(InputError, match="has 64"):
         continued(classic, map="8x8")
+
+
+def test_a_branch_follows_its_new_seed(classic):
+    def table(**changes):
+        branch = continued(classic, episodes=20_050, **changes)
+        branch.advance()
+        return branch.q_table.tobytes()
+
+    assert table(seed=7) == table(seed=7)
+    assert len({table(), table(seed=7), table(seed=8)}) == 3
+
+
+@pytest.mark.parametrize("unit", ["episodes", "steps"])
+def test_the_curve_is_dense_where_the_run_is_young(unit):
+    marks = [getattr(point, unit) for point in train(Config(**{unit: 30_000})).curve]
+    assert marks[1] < 100
+    assert all(later <= 1.25 * mark + 1 for mark, later in pairwise(marks[1:]))
+    assert len(marks) < 60
+
+
+def test_a_chosen_interval_between_scores_is_kept():
+    curve = train(Config(episodes=1000, score_every=250)).curve
+    assert [point.episodes for point in curve] == [0, 250, 500, 750, 1000]
 
 
 def test_an_ignored_setting_is_warned_of():

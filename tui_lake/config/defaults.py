@@ -75,7 +75,7 @@ def suited_to(values: Values, request: Values, scale: Scale) -> dict[str, Any]:
     elif scale.sparse and not _optimism_wears_off(values, scale):
         # It would leave a policy that loops, which is worse than the tutorial's aimless one.
         suited = {name: values[name] for name in learner.defaults} | _TUTORIAL
-    elif (scale.sparse or scale.steady) and _is_short(values, scale):
+    elif (scale.sparse or scale.steady) and is_short(values, scale):
         suited |= {**_BRISK, **learner.brisk, **(_SHAPED if values["shaping"] != "none" else {})}
         suited["initial_value"] = suited.pop("optimism") * largest_return(values, scale)
     elif scale.steady:  # A bold start is safe. In the long run it comes to the same rate.
@@ -95,7 +95,7 @@ def _optimism_wears_off(values: Values, scale: Scale) -> bool:
     return bool(episodes >= 1.5 * scale.states and values["gamma"] <= PATIENT_GAMMA)
 
 
-def _is_short(values: Values, scale: Scale) -> bool:
+def is_short(values: Values, scale: Scale) -> bool:
     steps = min(values["steps"] or inf, values["episodes"] * _episode_length(scale))
     return bool(steps < step_budget(values, scale) / 2)
 

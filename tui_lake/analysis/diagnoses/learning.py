@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tui_lake.analysis.diagnoses.terms import HOPELESS, Diagnosis, Evidence, Remedy
+from tui_lake.analysis.diagnoses.terms import HOPELESS, LENGTH, Diagnosis, Evidence, Remedy
 from tui_lake.analysis.evaluation import action_values, follow, start_value
 from tui_lake.analysis.reach import leading_to
 from tui_lake.analysis.scores import ceiling, is_near_optimal, on_other_ice, optimum
@@ -20,7 +20,6 @@ _EXPLORING = (
     "initial_value",
 )
 _LEARNING_RATE = tuple(name for name in SETTINGS if name.startswith("alpha"))
-_LENGTH = ("episodes", "steps", "score_every")
 
 
 def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
@@ -127,23 +126,24 @@ def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Reme
     config, request = run.config, run.config.request
     if not run.finished and not run.untried:
         return Remedy("let it train to its end")
-    usual = resolve(request.without(*resets, *_LENGTH).merge(preset="default"), run.world.scale)
+    usual = resolve(request.without(*resets, *LENGTH).merge(preset="default"), run.world.scale)
     steps, usual_steps = int(run.visits.sum()), usual.steps or 0
-    length = _LENGTH if steps < usual_steps else ()
+    length = LENGTH if steps < usual_steps else ()
     keep_ice = {"slippery": config.slippery} if config.family == "lake" else {}
     if config.gamma > PATIENT_GAMMA and config.family == "lake":
-        return Remedy("set gamma to 0.99", {"gamma": 0.99, "preset": "default", **keep_ice}, resets)
+        changes = {"gamma": 0.99, "preset": "default", **keep_ice}
+        return Remedy("set gamma to 0.99", changes, resets + length)
     is_plain = config.preset == "default" and not request.keys() & set(resets)
-    had_its_chance = is_plain and (steps >= usual_steps / 2 or not request.keys() & {*_LENGTH})
+    had_its_chance = is_plain and (steps >= usual_steps / 2 or not request.keys() & {*LENGTH})
     if config.algorithm != "q-learning" and (had_its_chance or not _can_get_there(run)):
         # More of the same brings a learner no nearer to a policy that it is not aiming at.
         own = config.learner.extra_settings
         changes = {"algorithm": "q-learning", "preset": "default", **keep_ice}
-        return Remedy("use Q-learning", changes, resets + _LENGTH + own)
+        return Remedy("use Q-learning", changes, resets + LENGTH + own)
     if not is_plain:
         return Remedy(label, {"preset": "default", **keep_ice}, resets + length)
     if not had_its_chance or not run.episodes:
-        return Remedy("train for the default length", resets=_LENGTH)
+        return Remedy("train for the default length", resets=LENGTH)
     return Remedy(f"train for {4 * steps:,} steps", {"steps": 4 * steps}, ("episodes",))
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tui_lake.analysis.diagnoses.terms import HOPELESS, Diagnosis, Remedy
+from tui_lake.analysis.diagnoses.terms import HOPELESS, LENGTH, Diagnosis, Remedy
 from tui_lake.analysis.planning import best_total
 from tui_lake.analysis.scores import ceiling, optimum
-from tui_lake.config import SETTINGS, Settings
+from tui_lake.config import SETTINGS, Settings, defaults
 from tui_lake.config.environments import MAX_STEP_LIMIT
 from tui_lake.text import count, number, percent
 from tui_lake.worlds.lake_maps import with_path
@@ -86,11 +86,12 @@ def _wrong_aim(config: Settings, world: World, best: float) -> Iterator[Diagnosi
             break
     gamma = max(others, key=others.__getitem__)
     if aimed < _SETTING_COSTS * others[gamma]:
+        is_short = gamma > config.gamma and defaults.is_short(config.values(), world.scale)
         habit = "a quicker, riskier route" if gamma > config.gamma else "too slow a route"
         yield Diagnosis(
             "discount",
             f"Gamma {config.gamma:g} prefers {habit}: its optimal policy succeeds "
             f"{percent(aimed)} of the time, against {percent(others[gamma])} at gamma {gamma:g} "
             f"and a ceiling of {percent(best)}.",
-            Remedy(f"set gamma to {gamma:g}", {"gamma": gamma}),
+            Remedy(f"set gamma to {gamma:g}", {"gamma": gamma}, LENGTH if is_short else ()),
         )

@@ -8,6 +8,7 @@ from tui_lake.worlds.model import Counts, Floats
 from tui_lake.worlds.world import World
 
 HOPELESS = 1e-3
+LENGTH = ("episodes", "steps", "score_every")
 
 
 @dataclass(frozen=True)
