@@ -147,20 +147,12 @@ for at, case in enumerate({cases}):
     run.save(f"{{numba.config.DISABLE_JIT}}-{{at}}.npz")
     print(case, hashlib.sha256(run.q_table).hexdigest(), repr(run.episodes))
 """
-CASES = [{"algorithm": name, "step_reward": -0.01} for name in ALGORITHMS if name != "actor-critic"]
+CASES = [{"algorithm": name, "step_reward": -0.01} for name in ALGORITHMS]
 CASES += [{"exploration": "ucb"}, {"exploration": "softmax"}, {"env": "Blackjack-v1"}]
-ROUNDED_APART = pytest.mark.xfail(strict=True, reason="Numba works out γ ** t by squaring")
 
 
-@pytest.mark.parametrize(
-    "cases",
-    [
-        CASES,
-        pytest.param([{"algorithm": "actor-critic", "step_reward": -0.01}], marks=ROUNDED_APART),
-    ],
-)
-def test_without_the_compiler_every_table_is_the_same(monkeypatch, cases):
-    script = TRAIN_EACH.format(cases=cases)
+def test_without_the_compiler_every_table_is_the_same(monkeypatch):
+    script = TRAIN_EACH.format(cases=CASES)
     wanted = run_python(script).splitlines()
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     assert run_python(script).splitlines() == wanted

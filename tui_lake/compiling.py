@@ -22,6 +22,17 @@ def kernel(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
+@kernel
+def power(base: float, exponent: int) -> float:
+    """By squaring, as Numba does `**`. Python's own rounds differently in the last bit."""
+    result = 1.0
+    while exponent:
+        if exponent & 1:
+            result *= base
+        base, exponent = base * base, exponent >> 1
+    return result
+
+
 def compiled(function: Function, variant: str = "") -> Function:
     """Compile a function on its first call, to run without the GIL, and keep it on disk.
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tui_lake.agents.agent import Agent, Learner, Sizes, Step, Update
 from tui_lake.agents.policy_gradient import judge_and_adjust
-from tui_lake.compiling import kernel
+from tui_lake.compiling import kernel, power
 from tui_lake.worlds.model import Counts, Floats
 
 
@@ -25,7 +25,7 @@ def learn(agent: Agent, critic: Critic, step: Step) -> Update:
     """δ = R + γ V(S′) − V(S), and the policy moves by α γᵗ δ ∇ln π."""
     next_value = 0.0 if step.terminated else critic.state_values[step.next_state]
     target = step.reward + agent.tuning.gamma * next_value
-    discount = agent.tuning.gamma ** critic.length[0]
+    discount = power(agent.tuning.gamma, critic.length[0])
     critic.length[0] = 0 if step.terminated or step.truncated else critic.length[0] + 1
     return judge_and_adjust(
         agent, critic.state_values, step.state, step.action, target, next_value, discount

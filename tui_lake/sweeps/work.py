@@ -60,12 +60,12 @@ def _run_one(index: int, config: Config) -> Result:
 
 
 def _train_until_near_optimal(run: Run) -> int | None:
-    """Look at each point of the curve, and whenever the run has grown by a fifth."""
+    """Look each time the run has grown by a twentieth. A large world is slower to look at."""
+    share, looked_at = 20 if run.world.n_states <= 100 else 8, None
     while not run.finished:
-        due_step, due_episode = run.next_checkpoint()
-        stride = max(run.steps // 5, run.world.n_states)
-        run.advance(min(due_step - run.steps, stride), due_episode - run.episodes)
-        if is_near(run.world, run.policy, run.config.gamma):
+        run.advance(max(run.steps // share, run.world.n_states))
+        before, looked_at = looked_at, int(run.engine.agent.table.changes[0])
+        if looked_at != before and is_near(run.world, run.policy, run.config.gamma):
             return run.steps
     return None
 

@@ -102,7 +102,7 @@ class World:
 
     def notes(self) -> list[str]:
         sampled = f"Scores are sampled, since the P of {self.title} is not trusted: {self.doubt}."
-        return [sampled] if self.doubt else []
+        return [sampled] if self.doubt and not self.has_goal else []
 
 
 def build_world(config: Config | WorldSettings) -> World:

@@ -13,10 +13,17 @@ from tui_lake.analysis.diagnoses.terms import Diagnosis, Evidence
 __all__ = ["Diagnosis", "Evidence", "diagnose"]
 
 
+_OF_LEARNING = ("goal-never-seen", "policy-loops")
+
+
 def diagnose(run: Evidence) -> list[Diagnosis]:
     """The most fundamental cause first."""
     found = list(about_the_task(run.config, run.world)) if run.world.has_goal else []
     if not found or found[0].code != "unwinnable":
         found += about_the_learning(run)
+    learning = [each for each in found if each.code in _OF_LEARNING]
+    if learning and found[0].code in ("step-limit", "reward-misleads"):
+        # A better task does nothing for a learner that is failing for reasons of its own.
+        found[0] = replace(found[0], remedy=found[0].remedy.then(learning[0].remedy))
     found.sort(key=lambda each: (each.code != "other-ice", each.code == "discount"))
     return [replace(each, remedy=each.remedy.trimmed(run.config.request)) for each in found]

@@ -21,6 +21,10 @@ class Remedy:
     def apply(self, request: Config) -> Config:
         return request.without(*self.resets).merge(**self.changes)
 
+    def then(self, other: "Remedy") -> "Remedy":
+        label = f"{self.label} and {other.label}"
+        return Remedy(label, other.changes | self.changes, self.resets + other.resets)
+
     def trimmed(self, request: Config) -> "Remedy":
         """Without the parts that would change nothing."""
         resets = tuple(name for name in self.resets if name in request)
