@@ -86,7 +86,7 @@ async def screenshot(config, size, trained, keys):
             await app.train()
         await app.type(keys)
         picture = app.export_screenshot(simplify=True)
-        app.do(lambda bench: bench.holdings.discard())
+        app.quit()  # On purpose, so that the next launch has no work to offer.
     picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)  # No fonts from the web.
 

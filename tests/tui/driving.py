@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 
 from tests.conftest import ROOT
 from tui_lake import Config
+from tui_lake.storage.places import state_folder
 from tui_lake.tui.app import LakeApp
 from tui_lake.tui.canvas import Canvas
 
@@ -27,6 +28,7 @@ class DrivenApp(LakeApp):
     async def until(self, condition):
         for _ in range(20_000):
             await self.pilot.pause(0.005)
+            assert not self.return_code, "it crashed"
             if condition() and self.is_settled:
                 return
         raise AssertionError(f"never happened:\n{self.text}\n{self.told}")
@@ -60,4 +62,5 @@ async def running(config=QUICK, size=(120, 36), **options):
         await app.until(lambda: app.view is not None)
         yield app
     app.worker.wait(60)
-    assert not [message for message in app.told if "Unexpected" in message]
+    log = state_folder() / "errors.log"
+    assert not log.exists(), log.read_text()

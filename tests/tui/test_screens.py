@@ -2,14 +2,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from tests.tui.driving import running
-from tui_lake import Config, InputError, load
+from tui_lake import Config, InputError
 from tui_lake.tui.commands import COMMANDS
 from tui_lake.tui.preferences import preferences_path, read_preferences
-from tui_lake.tui.screens.dialogs import Choice
 
 
 async def test_a_saved_run_is_listed_with_its_score_and_opens(classic):
@@ -17,7 +14,7 @@ async def test_a_saved_run_is_listed_with_its_score_and_opens(classic):
         await app.train()
         await app.type("s")
         await app.enter("saved_tables/[b]mine")
-        await app.type("v o")
+        await app.type("v o tab")
         assert all(
             part in app.text for part in ("[b]mine.npz", "74.0%", "4x4 · slippery", "seed 1")
         )
@@ -38,16 +35,6 @@ async def test_another_programs_table_opens_and_a_bad_file_changes_nothing():
         assert app.view.run.table.shape == (64, 4)
 
 
-async def test_quitting_asks_about_an_unsaved_run(classic):
-    async with running() as app:
-        await app.train()
-        await app.type("ctrl+c")
-        assert isinstance(app.screen, Choice)
-        await app.type("escape q s")
-    (saved,) = Path("saved_tables").iterdir()
-    assert np.array_equal(load(saved).q_table, classic.q_table)
-
-
 async def test_a_replaced_run_can_be_brought_back(classic):
     async with running() as app:
         await app.train()
@@ -55,15 +42,12 @@ async def test_a_replaced_run_can_be_brought_back(classic):
         assert np.array_equal(app.view.run.table, classic.q_table)
 
 
-async def test_a_drawn_lake_outlives_a_look_at_another_world_and_is_offered_on_quitting():
+async def test_a_drawn_lake_outlives_a_look_at_another_world():
     async with running() as app:
         await app.type("m l space enter")
         await app.choose("env")
         await app.type("right left")
         assert app.resolved.map[0] == "SHFF"
-        await app.type("q s")
-    (saved,) = Path("saved_tables").iterdir()
-    assert saved.read_text().startswith("SHFF")
 
 
 async def test_the_remedy_for_a_stopped_run_is_to_go_on():
@@ -118,7 +102,7 @@ async def test_a_sweep_is_watched_reopened_and_one_row_opened():
         standing = app.screen.progress.ranking.standings[1]
         await app.train("enter")
         assert app.view.run.curve[-1].success == standing.scores[1]
-        assert app.view.run.config.alpha == standing.variant.config.alpha
+        assert app.view.run.config.alpha == standing.variant.config["alpha"]
 
 
 async def test_repeating_over_seeds_can_be_cancelled():
@@ -157,22 +141,3 @@ async def test_keys_can_be_remapped_and_the_theme_is_remembered():
     preferences_path().write_text('[keys]\nrun.fly = "f"')
     with pytest.raises(InputError, match=r"no command 'run\.fly'"):
         read_preferences()
-
-
-# All but those that quit, or start other processes.
-KEYS = sorted({key for c in COMMANDS for key in c.keys.split(",")} - set("qrRw:") | {"escape"})
-
-
-@pytest.mark.parametrize(
-    "world", [{}, {"env": "Taxi-v4", "algorithm": "reinforce"}, {"env": "Blackjack-v1"}]
-)
-@settings(max_examples=3)
-@given(seed=st.integers(0, 2**32))
-async def test_random_keys_never_break_the_app(world, seed):
-    generator = np.random.default_rng(seed)
-    size = (int(generator.integers(44, 130)), int(generator.integers(14, 40)))
-    async with running(Config(episodes=200, **world), size) as app:
-        for key in generator.choice(KEYS, 70).tolist():
-            await app.pilot.press(*["escape"] * (generator.random() < 0.2), key)
-        await app.until(lambda: True)
-        assert app.is_running

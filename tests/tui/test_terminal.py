@@ -1,6 +1,7 @@
 """The app in a real pseudo-terminal."""
 
 import re
+import shlex
 import signal
 from pathlib import Path
 
@@ -10,7 +11,8 @@ import pytest
 
 from tests.terminal import TUI_LAKE, Terminal, wait_until
 from tui_lake import load
-from tui_lake.storage.recovery import Shelf
+from tui_lake.storage.recent import LAKES, RUNS, read_lake
+from tui_lake.storage.recovery import Desk, Recovery
 
 APP = [*TUI_LAKE, "--preset", "classic", "--seed", "1"]
 
@@ -28,9 +30,11 @@ def test_train_replay_save_and_quit_with_keys_in_bursts(classic):
         while terminal.read(0.5):
             pass
         assert terminal.read(1.5) == b""  # An idle app is silent.
-        terminal.send("q")
-        terminal.wait_for("not saved")
         terminal.send("s")
+        terminal.wait_for("Save the run")
+        terminal.send("\r")
+        terminal.wait_for("Saved")
+        terminal.send("q")
         assert terminal.wait_for_exit() == 0
     (saved,) = Path("saved_tables").iterdir()
     assert np.array_equal(load(saved).q_table, classic.q_table)
@@ -41,9 +45,9 @@ def test_a_dropped_link_loses_nothing(how, classic, tmp_path):
     with Terminal(APP) as terminal:
         terminal.wait_for("Config")
         terminal.send("--t")
-        terminal.wait_for("ceiling")
+        terminal.wait_for(" len ")
         if how == "SIGKILL":
-            wait_until(lambda: terminal.read(0.01) is None or any(tmp_path.rglob("settings.json")))
+            wait_until(lambda: terminal.read(0.01) is None or any(tmp_path.rglob("desk.json")))
         if how == "hang-up":
             terminal.process.ptyproc.fileobj.close()
         else:
@@ -63,12 +67,64 @@ def test_a_dropped_link_loses_nothing(how, classic, tmp_path):
         terminal.wait_for("finished")
         assert "classic" in terminal.text
         terminal.send("q")
-        terminal.wait_for("not saved")
-        terminal.send("s")
         terminal.wait_for_exit()
-    (saved,) = Path("saved_tables").iterdir()
-    assert np.array_equal(load(saved).q_table, classic.q_table)
-    assert not any(tmp_path.rglob("settings.json"))
+    (kept,) = RUNS.files()
+    assert np.array_equal(load(kept.path).q_table, classic.q_table)
+    assert not any(tmp_path.rglob("desk.json"))
+
+
+@pytest.mark.parametrize("how", ["ctrl+c", "hang-up"])
+def test_the_last_strokes_in_the_editor_are_kept(how):
+    with Terminal(TUI_LAKE) as terminal:
+        terminal.wait_for("Config")
+        terminal.send("m")
+        terminal.wait_for("Map editor")
+        if how == "ctrl+c":
+            terminal.send("l >\x03")
+            assert terminal.wait_for_exit() == 0
+        else:
+            terminal.send("l >")
+            terminal.wait_for("4x5")
+            terminal.process.ptyproc.fileobj.close()
+            wait_until(lambda: not terminal.process.isalive(), 20)
+    assert [read_lake(kept.path)[0] for kept in LAKES.files()] == ["SHFFF"]
+
+
+def test_a_huge_world_is_named_truly_and_can_be_stopped_and_left():
+    with Terminal([*TUI_LAKE, "--map", "random:256", "--max-steps", "100000"]) as terminal:
+        terminal.wait_for("building the world")
+        terminal.wait_for("working out the ceiling")
+        terminal.send("x")
+        terminal.wait_for("Stopped getting ready", 5)
+        terminal.send("t")
+        terminal.wait_for("working out the ceiling")
+        terminal.send("\x03")
+        wait_until(lambda: not terminal.process.isalive(), 5)
+        assert terminal.process.exitstatus == 0
+
+
+def test_a_killed_app_takes_its_sweep_with_it():
+    # Under a shell that lives on, so that no hang-up does the job instead.
+    command = shlex.join([*TUI_LAKE, "--map", "random:20", "--steps", "1e11"])
+    with Terminal(["sh", "-c", f"{command}; sleep 100"]) as terminal:
+        terminal.wait_for("best possible")
+        terminal.send("r")
+        (app,) = psutil.Process(terminal.process.pid).children()
+        wait_until(lambda: terminal.read(0.01) is None or len(app.children(recursive=True)) > 1)
+        family = app.children(recursive=True)
+        app.kill()
+        try:
+            wait_until(lambda: not any(map(is_at_work, family)), 20)
+        finally:
+            for process in filter(is_at_work, family):
+                process.kill()
+
+
+def is_at_work(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def test_a_bad_map_on_the_command_line_ends_the_app_with_its_cause():
@@ -78,15 +134,15 @@ def test_a_bad_map_on_the_command_line_ends_the_app_with_its_cause():
         assert b"X at row 1, column 3" in terminal.process.before
 
 
-def test_the_offer_to_carry_on_does_not_swallow_the_first_key(classic):
-    abandoned = Shelf()
-    abandoned.keep(classic.config, classic)
+def test_the_offer_to_carry_on_does_not_swallow_the_first_key():
+    abandoned = Recovery()
+    abandoned.write(Desk({"map": "8x8"}))
     abandoned.release()
     with Terminal(TUI_LAKE) as terminal:
         terminal.wait_for("Carry on")
         terminal.send("v")
         terminal.wait_for("solved")
-    assert abandoned.run_path.exists()
+    assert abandoned.read().settings == {"map": "8x8"}
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def caption(episode: Episode, step: int, look: Look) -> list[Text]:
 
 def _path(episode: Episode, step: int, look: Look, height: int) -> list[Text]:
     """For a world with no grid, the latest states."""
-    steps = range(max(0, step - height + 1), step + 1)
+    steps = range(max(0, step - max(height, 1) + 1), step + 1)
     *before, now = (episode.world.name_state(episode.state_after(at)) for at in steps)
     earlier = [Text(f"  state {name}", look.style("muted")) for name in before]
     legend = [Text(episode.world.state_legend, look.style("muted"))] if height > len(steps) else []

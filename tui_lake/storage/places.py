@@ -6,9 +6,15 @@ from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
+from platformdirs import user_state_path
+
 SAVED_TABLES = Path("saved_tables")
 SWEEP_PLAN = "sweep.json"
 MAX_PLAN_BYTES = 2**28
+
+
+def state_folder() -> Path:
+    return user_state_path("tui-lake")
 
 
 def fresh_path(title: str, suffix: str, folder: Path = SAVED_TABLES) -> Path:

@@ -9,17 +9,23 @@ from typing import Any, ClassVar
 from textual import events
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
+from textual.command import CommandPalette
 from textual.screen import Screen
 
 from tui_lake import render
 from tui_lake.config import Config
 from tui_lake.errors import LakeError
-from tui_lake.storage.recovery import Shelf
+from tui_lake.storage.recovery import Recovery, latest_abandoned
 from tui_lake.tui.commands import PANES, Keys, name_of
+from tui_lake.tui.error_log import record
+from tui_lake.tui.key_queue import KeyQueue
 from tui_lake.tui.main_screen import MainScreen
 from tui_lake.tui.preferences import Preferences, remember_theme
-from tui_lake.tui.screens.dialogs import Offer
+from tui_lake.tui.screens.dialogs import Choice, Offer
+from tui_lake.tui.screens.sheet import Sheet
 from tui_lake.tui.shell import Shell
+
+_PAGES = {"pageup": "page_up", "pagedown": "page_down"}
 
 
 class LakeApp(Shell, inherit_bindings=False):
@@ -36,6 +42,7 @@ class LakeApp(Shell, inherit_bindings=False):
         preferences = preferences or Preferences()
         super().__init__(config or Config(), Keys(preferences.keys))
         self._load = load
+        self._key_queue = KeyQueue(self, self._deliver)
         self.animation_level = "none"
         theme = preferences.theme if preferences.theme in self.available_themes else self.theme
         if self.look.depth != "many":  # The terminal's own colours beat any approximation.
@@ -56,49 +63,93 @@ class LakeApp(Shell, inherit_bindings=False):
         self.call_after_refresh(self._begin)
 
     def _begin(self) -> None:
+        if not self._load:
+            recovery, notices = latest_abandoned()
+            self.tell(*notices)
+            if recovery:
+                self._offer(recovery)
         self.worker.start()
-        if not self._load and (shelf := Shelf.claim_abandoned()):
-            question = "tui-lake did not quit in the usual way last time. Carry on from there?"
-            answers = {"y": "carry on", "d": "discard that work"}
-            self.push_screen(Offer(question, answers, "not now"), partial(self._carry_on, shelf))
 
-    def _carry_on(self, shelf: Shelf, answer: str | None) -> None:
+    def _offer(self, recovery: Recovery) -> None:
+        env, description = self.draft.get("env"), recovery.describe()
+
         def failed(message: str) -> None:
-            shelf.release()
+            recovery.release()
             self.tell(message, error=True)
 
-        if answer == "y":
-            env = self.draft.get("env")
-            self.do(
-                lambda bench: bench.take_over(shelf, env),
-                self.propose,
-                failed=failed,
-                busy="opening",
-            )
-        elif answer == "d":
-            shelf.clear()
-        else:
-            shelf.release()
+        def carry_on(found: tuple[Config, Path | None]) -> None:
+            draft, lake = found
+            self.propose(draft)
+            if lake:
+                self.main.tools.edit_map(lake)
+
+        def answered(answer: str | None) -> None:
+            if answer == "y":
+                self.do(
+                    lambda bench: bench.recover(recovery, env),
+                    carry_on,
+                    failed=failed,
+                    busy="opening",
+                )
+            elif answer == "d":
+                question = (
+                    f"{description}.\nDelete its settings and pins? "
+                    f"{self.keys.shown('files.open')} will still list its runs and lakes."
+                )
+                self.push_screen(Choice(question, {"y": "delete"}), confirmed)
+            else:
+                recovery.release()
+
+        def confirmed(answer: str | None) -> None:
+            if answer:
+                self.do(lambda _: recovery.retire(), failed=failed)
+            else:
+                self._offer(recovery)
+
+        question = f"tui-lake was cut off with unsaved work:\n{description}.\nCarry on from there?"
+        answers = {"y": "carry on", "d": "delete it"}
+        self.push_screen(Offer(question, answers, "not now"), answered)
+
+    @property
+    def is_settled(self) -> bool:
+        return super().is_settled and self._key_queue.is_idle
 
     async def on_event(self, event: events.Event) -> None:
-        # Keys arrive in bursts over a slow link. Taking each one here, before the next is routed,
-        # makes "3]" step the table even though the focus has not yet been seen to move.
-        if (
-            isinstance(event, events.Key)
-            and not event.is_forwarded
-            and self.screen is self.main
-            and await self.main.take_key(name_of(event))
-        ):
-            return
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            await self._key_queue.put(event)
+        else:
+            await super().on_event(event)
+
+    async def _deliver(self, event: events.Key) -> bool:
+        if self.is_quitting or await self._take_key(name_of(event)):
+            return True
         await super().on_event(event)
+        return False
+
+    async def _take_key(self, key: str) -> bool:
+        if isinstance(self.screen, Sheet | Choice) and self.screen.take_key(key):
+            return True
+        if isinstance(self.screen, CommandPalette) and key in _PAGES:
+            with suppress(KeyError):  # Textual's list fails to page until it has been laid out.
+                await self.screen.run_action(f"command_list('{_PAGES[key]}')")
+            return True
+        return self.screen is self.main and await self.main.take_key(key)
+
+    def _handle_exception(self, error: Exception) -> None:
+        self.farewell.append(record(error))
+        super()._handle_exception(error)
 
     def on_unmount(self) -> None:
-        self.worker.stop()
-        self.children_to_end.close()
+        self.close_down()
 
     def on_new_view(self) -> None:
         if self.main.is_attached:
             self.main.refresh_all()
+
+    def action_command_palette(self) -> None:
+        # Textual's own gives it an id, which a palette that is still closing may hold.
+        if not isinstance(self.screen, CommandPalette):
+            self.push_screen(CommandPalette())
 
     def action_leave(self) -> None:
         self.main.files.quit()

@@ -14,6 +14,8 @@ from textual.widget import Widget
 
 Draw = Callable[[int, int], Sequence[Text]]
 
+SMALLEST = (44, 14)
+
 _BYTES_A_SEGMENT = 42
 _MEASURER = Console()
 _LABEL = re.compile(r" +|\S+  +")
@@ -22,9 +24,12 @@ _LABEL = re.compile(r" +|\S+  +")
 class Canvas(Widget):
     ALLOW_SELECT = False
 
-    def __init__(self, draw: Draw, id: str | None = None) -> None:
+    def __init__(
+        self, draw: Draw, id: str | None = None, smallest: tuple[int, int] = (1, 1)
+    ) -> None:
+        """`draw` is never asked for less than the `smallest` size, not even during a resize."""
         super().__init__(id=id)
-        self._draw = draw
+        self._draw, self._smallest = draw, smallest
         self._strips: list[Strip] = []
 
     @property
@@ -40,11 +45,12 @@ class Canvas(Widget):
         if not width or not height:
             return 0
         before = self._strips
+        fits = width >= self._smallest[0] and height >= self._smallest[1]
         self._strips = [
             Strip(Segment.apply_style(line.render(_MEASURER), _own_style(line)))
             .simplify()
             .adjust_cell_length(width)
-            for line in self._draw(width, height)[:height]
+            for line in (self._draw if fits else too_small)(width, height)[:height]
         ]
         blank = Strip.blank(width)
         pairs = enumerate(zip_longest(before, self._strips, fillvalue=blank))
@@ -58,6 +64,11 @@ class Canvas(Widget):
     def render_line(self, y: int) -> Strip:
         strip = self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
         return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+
+
+def too_small(width: int, height: int) -> list[Text]:
+    note = "Please make the terminal at least {}x{}. Your run is safe.".format(*SMALLEST)
+    return wrapped([Text(note)], width)
 
 
 def _own_style(line: Text) -> Style:

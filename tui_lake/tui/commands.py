@@ -24,7 +24,7 @@ PANES = {"config": "Config", "training": "Training", "table": "Q-table", "replay
 COMMANDS = (
     Command("run.train", "t", "Train from scratch with the settings in Config", "train"),
     Command("run.pause", "space", "Pause or resume training"),
-    Command("run.stop", "x", "Stop training here"),
+    Command("run.stop", "x", "Stop training here, or whatever else is running"),
     Command("run.train_on", "c", "Train on: to the end, or as long again"),
     Command("run.faster", "+,=", "Train faster"),
     Command("run.slower", "-", "Train slower"),
@@ -36,7 +36,9 @@ COMMANDS = (
     Command("run.pin", "p", "Pin this run, to overlay its curve on later ones"),
     Command("run.unpin", "U", "Unpin the latest pinned run"),
     Command("files.save", "s", "Save the run", "save"),
-    Command("files.open", "o", "Open a run, a table or a sweep", "open"),
+    Command(
+        "files.open", "o", "Open a recent or saved run, a drawn lake, a table or a sweep", "open"
+    ),
     Command("files.export", "e", "Export figures or the table"),
     Command("tools.edit_map", "m", "Draw a lake in the map editor"),
     Command("tools.play", "P", "Play it yourself"),

@@ -7,23 +7,20 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
-from typing import TYPE_CHECKING
+from typing import NoReturn
 
 from tui_lake.config import Config
 from tui_lake.errors import InputError
+from tui_lake.text import printable
 from tui_lake.tui.app import LakeApp
 from tui_lake.tui.preferences import read_preferences
-from tui_lake.tui.worker import Job
-
-if TYPE_CHECKING:
-    from tui_lake.tui.workbench import Workbench
 
 INTERRUPTED = 130
 _KEEP_SECONDS = 60
 _TIDY_SECONDS = 1
 
 
-def launch(config: Config, load: Path | None) -> int:
+def launch(config: Config, load: Path | None) -> NoReturn:
     if load and not load.exists():
         raise InputError(f"Cannot read {load}: No such file or directory.")
     app = LakeApp(config, load, read_preferences())
@@ -37,11 +34,17 @@ def launch(config: Config, load: Path | None) -> int:
     Thread(target=_wait_for_hang_up, args=(cut_off,), daemon=True).start()
     Thread(target=_keep_and_exit, args=(app, cut_off), daemon=True).start()
     app.run(mouse=False)  # Reports of its every move would clog a slow link.
-    if app.return_code:  # It crashed.
-        app.worker.wait(_KEEP_SECONDS)
+    app.close_down()
     if app.refusal:
         raise InputError(app.refusal)
-    return INTERRUPTED if cut_off.is_set() else app.return_code or 0
+    if app.is_quitting and app.work.has_kept_some:
+        key = app.keys.shown("files.open")
+        app.farewell.append(f"Your recent runs and lakes are kept: press {key} in tui-lake.")
+    with suppress(OSError):
+        for line in app.farewell:
+            print(printable(line), flush=True)
+    # Another thread may be deep in Numba, where it can be neither stopped nor safely outlived.
+    os._exit(INTERRUPTED if cut_off.is_set() else app.return_code or 0)
 
 
 def _wait_for_hang_up(cut_off: Event) -> None:
@@ -56,17 +59,9 @@ def _wait_for_hang_up(cut_off: Event) -> None:
 def _keep_and_exit(app: LakeApp, cut_off: Event) -> None:
     """In a thread of its own, since the app's may be stuck writing to the lost terminal."""
     cut_off.wait()
-    kept = Event()
-
-    def keep(bench: "Workbench") -> None:
-        try:
-            bench.close()
-        finally:
-            kept.set()
-
-    app.worker.submit(Job(keep))
-    kept.wait(_KEEP_SECONDS)
-    app.children_to_end.close()
+    closing = Thread(target=app.close_down, daemon=True)
+    closing.start()
+    closing.join(_KEEP_SECONDS)
     # Give Textual a moment to put the terminal back, if there still is one.
     Thread(target=_ask_to_exit, args=(app,), daemon=True).start()
     Event().wait(_TIDY_SECONDS if os.isatty(0) else 0)

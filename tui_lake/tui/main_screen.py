@@ -11,7 +11,7 @@ from tui_lake.text import printable
 from tui_lake.tui.actions.files import FileActions
 from tui_lake.tui.actions.run import RunActions
 from tui_lake.tui.actions.tools import ToolActions
-from tui_lake.tui.canvas import Canvas, hint_line, wrapped
+from tui_lake.tui.canvas import SMALLEST, Canvas, hint_line, too_small
 from tui_lake.tui.panes.config import ConfigPane
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.panes.replay import ReplayPane
@@ -19,7 +19,6 @@ from tui_lake.tui.panes.table import TablePane
 from tui_lake.tui.panes.training import TrainingPane
 from tui_lake.tui.shell import InShell
 
-SMALLEST = (44, 14)
 _ALL_PANES_FROM = (78, 22)
 _ROOMY_FROM = (110, 32)
 
@@ -35,7 +34,7 @@ class MainScreen(Screen[None], InShell, inherit_bindings=False):
         self.pane: Pane = self.config
         self._zoomed = False
         self.tools = ToolActions(self.shell)
-        self.files = FileActions(self.shell, self.tools.open_sweep)
+        self.files = FileActions(self.shell, self.tools)
         self._owners: dict[str, object] = {pane.NAME: pane for pane in self.panes}
         self._owners |= {"screen": self, "run": RunActions(self.shell)}
         self._owners |= {"files": self.files, "tools": self.tools}
@@ -49,7 +48,7 @@ class MainScreen(Screen[None], InShell, inherit_bindings=False):
                 with Horizontal(id="lower"):
                     yield self.table
                     yield self.replay
-        yield Canvas(self._too_small, "too-small")
+        yield Canvas(too_small, "too-small")
         yield Canvas(self._footer, "footer")
 
     async def take_key(self, key: str) -> bool:
@@ -125,10 +124,6 @@ class MainScreen(Screen[None], InShell, inherit_bindings=False):
             if len(line) <= width or not (optional or own):
                 return [line]
             (optional or own).pop()
-
-    def _too_small(self, width: int, height: int) -> list[Text]:
-        note = "Please make the terminal at least {}x{}. Your run is safe.".format(*SMALLEST)
-        return wrapped([Text(note)], width)
 
     def _focus(self, pane: Pane) -> None:
         self.pane = pane

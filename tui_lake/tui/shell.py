@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Any, cast
 
 from rich.segment import Segment
@@ -17,13 +19,15 @@ from tui_lake.render.look import TO_ASCII, Look, depth_of, wants_ascii
 from tui_lake.text import printable
 from tui_lake.tui.canvas import Canvas
 from tui_lake.tui.commands import Keys
+from tui_lake.tui.unsaved_work import UnsavedWork
 from tui_lake.tui.view import View
 from tui_lake.tui.worker import Finished, Job, Viewed, Worker
 
 if TYPE_CHECKING:
     from tui_lake.tui.workbench import Workbench
 
-COMPILING = "getting ready (the first use of a learner compiles it)"
+GETTING_READY = "getting ready"
+_STATUS_SECONDS = 0.1
 
 
 class _Ascii(LineFilter):
@@ -44,9 +48,15 @@ class Shell(App[None]):
         """Why the app could not start."""
         self._last_good: tuple[Config, Settings] | None = None
         self.view: View | None = None
-        self.worker = Worker(self.post_message)
+        self.work = UnsavedWork(draft)
+        self.worker = Worker(self.post_message, self.work)
         self.children_to_end = ExitStack()
-        self._busy: list[Job] = []
+        self.busy = ""
+        """What the worker is at, if it is something slow."""
+        self.farewell: list[str] = []
+        """What to print once the screen is gone."""
+        self.is_quitting = False
+        self._closing_down = Lock()
         self._jobs_shown = 0
         self._own_filters = [_Ascii()] if wants_ascii() else []
         self._depth = "none" if self.no_color else depth_of(self.console)
@@ -54,11 +64,6 @@ class Shell(App[None]):
     @property
     def look(self) -> Look:
         return Look(self.current_theme.dark, cast(Any, self._depth))
-
-    @property
-    def busy(self) -> str:
-        """What the worker is at, if it is something slow."""
-        return self._busy[0].busy if self._busy else ""
 
     @property
     def is_preview(self) -> bool:
@@ -79,14 +84,15 @@ class Shell(App[None]):
         then: Callable[[Any], object] | None = None,
         *,
         failed: Callable[[str], object] | None = None,
-        busy: str = "",
+        busy: str = "working",
     ) -> None:
         """Have the worker do something, and `then` hand over the result in this thread."""
-        job = Job(work, then, failed, busy)
-        self.worker.submit(job)
-        if busy:
-            self._busy.append(job)
-            self.redraw()
+        self.worker.submit(Job(work, then, failed, busy))
+
+    def save(self, path: Path, write: Callable[["Workbench"], None]) -> None:
+        """As `do`, but neither stopping nor quitting cuts it short."""
+        saved = f"Saved {path}"
+        self.worker.submit(Job(write, lambda _: self.tell(saved), busy="saving", must_finish=True))
 
     def propose(self, draft: Config) -> None:
         """Change the form. If its world turns out not to work, the change is taken back."""
@@ -96,20 +102,39 @@ class Shell(App[None]):
             if self.draft is draft:
                 self.resolved = resolved
 
-        def refuse(message: str) -> None:
-            if self._last_good is None:  # It came from the command line.
-                return self.give_up(message)
-            if self.draft is draft:
+        def take_back() -> None:
+            if self._last_good and self.draft is draft:
                 self.draft, self.resolved = self._last_good
+                self.work.draft = self.draft
+
+        def refuse(message: str) -> None:
+            if is_first:  # It came from the command line.
+                return self.give_up(message)
+            take_back()
             self.complaint = message
             return self.tell(message, error=True)
 
+        is_first = not self.worker.jobs_sent
         try:
             self.draft, self.resolved, self.complaint = draft, resolve(draft), ""
         except InputError as error:
             refuse(str(error))
             return
-        self.do(lambda bench: bench.propose(draft), accept, failed=refuse, busy=COMPILING)
+        self.work.draft = draft
+        self.worker.submit(
+            Job(lambda bench: bench.propose(draft), accept, refuse, GETTING_READY, take_back)
+        )
+
+    def quit(self) -> None:
+        self.is_quitting = True
+        self.exit()
+
+    def close_down(self) -> None:
+        """Keep the work and end what the app started. Any thread may call this, and again."""
+        with self._closing_down:
+            self.farewell += self.worker.stop()
+            self.farewell += self.work.close(on_purpose=self.is_quitting)
+            self.children_to_end.close()
 
     def give_up(self, message: str) -> None:
         self.refusal = self.refusal or message
@@ -126,6 +151,15 @@ class Shell(App[None]):
                 markup=False,
             )
 
+    def on_mount(self) -> None:
+        self.set_interval(_STATUS_SECONDS, self._watch_worker)
+
+    def _watch_worker(self) -> None:
+        self.tell(*self.work.take_notices())
+        if (busy := self.worker.activity.shown) != self.busy:
+            self.busy = busy
+            self.redraw()
+
     def redraw(self) -> None:
         for screen in reversed(self.screen_stack):
             self.worker.account(sum(canvas.redraw() for canvas in screen.query(Canvas)))
@@ -134,8 +168,11 @@ class Shell(App[None]):
 
     def on_finished(self, message: Finished) -> None:
         job = message.job
-        self._busy = [each for each in self._busy if each is not job]
-        if message.error and job and job.failed:
+        if message.was_stopped and job:
+            self.tell(f"Stopped {job.busy}.")
+            if job.stopped:
+                job.stopped()
+        elif message.error and job and job.failed:
             job.failed(message.error)
         elif message.error:
             self.tell(message.error, error=True)
@@ -144,6 +181,7 @@ class Shell(App[None]):
 
     def on_viewed(self, message: Viewed) -> None:
         self.view, self._jobs_shown = message.view or self.view, message.jobs_done
+        self.busy = self.worker.activity.shown
         self.on_new_view()
 
     def on_new_view(self) -> None:

@@ -8,6 +8,7 @@ from tui_lake.render.lessons import WorkedStep
 from tui_lake.training.engine import Engine
 from tui_lake.training.run import Run
 from tui_lake.training.timeline import Timeline, steps_until
+from tui_lake.tui.activity import aside
 from tui_lake.worlds.episodes import Episode
 
 _SCRUB_STEPS = 50
@@ -26,11 +27,21 @@ class Study:
     def moment(self) -> Run:
         return self._past or self.run
 
-    def diagnoses(self) -> list[Diagnosis]:
+    @property
+    def diagnoses(self) -> list[Diagnosis] | None:
         """Kept from one view to the next, as on a large lake they take seconds."""
-        if self._diagnosed is None or self._diagnosed[0] != self.run.steps:
-            self._diagnosed = (self.run.steps, self.run.diagnoses)
-        return self._diagnosed[1]
+        steps, found = self._diagnosed or (-1, None)
+        return found if steps == self.run.steps else None
+
+    def diagnose(self) -> None:
+        try:
+            self._diagnosed = (self.run.steps, aside(lambda: self.run.diagnoses))
+        except Exception:  # It would fail again after every key.
+            self.skip_diagnosis()
+            raise
+
+    def skip_diagnosis(self) -> None:
+        self._diagnosed = (self.run.steps, [])
 
     def go_to(self, step: int) -> None:
         self._past = self.timeline.at(step) if step < self.run.steps else None

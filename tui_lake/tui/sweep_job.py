@@ -13,6 +13,8 @@ from tui_lake.sweeps.folder import SweepFolder
 from tui_lake.sweeps.plan import DEFAULT_SEEDS, Sweep, parse_vary
 from tui_lake.sweeps.ranking import Ranking, rank
 
+_END_SECONDS = 0.5
+
 
 class Progress(NamedTuple):
     done: int
@@ -59,8 +61,8 @@ class SweepJob:
         env = self.named_env or self.folder.sweep.variants[0].config.env
         command = ["sweep", "--resume", str(self.folder.path), "--env", env]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "tui_lake", *command],
-            stdin=subprocess.DEVNULL,
+            [sys.executable, "-P", "-m", "tui_lake.tui.tethered", *command],
+            stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=self._errors,
         )
@@ -70,8 +72,12 @@ class SweepJob:
         """Finished runs stay in the folder."""
         if self._process:
             self._process.terminate()
+
+    def end(self) -> None:
+        self.cancel()
+        if self._process:
             try:
-                self._process.wait(3)
+                self._process.wait(_END_SECONDS)
             except subprocess.TimeoutExpired:
                 self._process.kill()
 

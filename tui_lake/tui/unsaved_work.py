@@ -1,135 +1,237 @@
-"""What the user could lose: which of it is saved, and keeping the rest safe."""
+"""The runs, lakes and settings in the app, and keeping them in the state folder as they change."""
 
+import os
+from collections import deque
+from contextlib import suppress
 from pathlib import Path
+from threading import RLock
+from typing import TYPE_CHECKING
 
 from tui_lake.config import Config
 from tui_lake.errors import InputError, LakeError
-from tui_lake.render.portrait import Portrait
+from tui_lake.storage import recent
 from tui_lake.storage.atomic import write_text
-from tui_lake.storage.opening import load
 from tui_lake.storage.places import fresh_path
-from tui_lake.storage.recovery import Checkpointer, Shelf
-from tui_lake.training.engine import Snapshot
-from tui_lake.training.run import Run
-from tui_lake.training.starting import continued
+from tui_lake.storage.recovery import Checkpointer, Desk, Recovery
+from tui_lake.tui.copies import Copies
 from tui_lake.worlds.map_text import Rows, write_out
+
+if TYPE_CHECKING:
+    from tui_lake.render.portrait import Portrait
+    from tui_lake.training.run import Run
 
 MAX_PINNED = 6
 
 
-class Holdings:
-    def __init__(self) -> None:
+class UnsavedWork:
+    """The app's thread sets the draft and the lake; the worker does the rest.
+
+    Quitting cannot wait for the worker, so `close` may be called from any thread. That is why
+    whoever advances a run holds `lock`.
+    """
+
+    def __init__(self, draft: Config) -> None:
+        self.draft = draft
         self.run: Run | None = None
         """The present run, once there is anything in it."""
         self.replaced: Run | None = None
         self.pinned: dict[Run, Portrait] = {}
-        self.drawing: Rows | None = None
-        """A lake from the editor that is in no file yet."""
-        self.draft: Config | None = None
-        self._edited = False
-        self._saved: list[tuple[Snapshot, int]] = []
-        self._shelf = Shelf()
-        self._shelved: tuple[object, ...] = ()
+        self.lock = RLock()
+        self.notices: deque[str] = deque()
+        self.trouble = ""
+        """Why the latest attempt to keep the work failed."""
+        self.copies = Copies()
+        self._runs_to_keep: deque[Run] = deque(maxlen=recent.RUNS.max_files)
+        self._lake: Rows | None = None
+        self._lakes_to_keep: deque[Rows] = deque()
+        self._lake_checkpoint: Path | None = None
+        self._recovery, self._desk = Recovery(), Desk(dict(draft))
         self._checkpointer = Checkpointer(self.keep)
-        self._can_keep = True
+        self._is_closed = False
 
-    def take_draft(self, draft: Config) -> None:
-        self._edited |= self.draft is not None and draft != self.draft
-        self.draft = draft
+    # What there is
 
-    def take_run(self, run: Run | None) -> None:
-        if self.run and run and self.run.origin is not run.origin:
-            self.replaced = self.run
-        self.run = run
+    def take_run(self, run: "Run | None", *, carries_on: bool = False) -> None:
+        """A run that `carries_on` from the present one takes over its place among the recent."""
+        with self.lock:
+            if self.run and run and self.run is not run:
+                if carries_on:
+                    self.copies.share(self.run, run)
+                else:
+                    self.replaced = self.run
+                    self._runs_to_keep.append(self.run)
+            self.run = run
 
-    def pin(self, run: Run) -> None:
+    def pin(self, run: "Run") -> None:
+        from tui_lake.render.portrait import Portrait
+        from tui_lake.training.starting import continued
+
         if any(_is_same(run, other) for other in self.pinned):
             return
         if len(self.pinned) >= MAX_PINNED:
             raise InputError(f"At most {MAX_PINNED} runs can be pinned. Unpin one first.")
         copy = continued(run)
-        self.pinned[copy] = Portrait.of(copy)
+        portrait = Portrait.of(copy)
+        with self.lock:
+            self.pinned[copy] = portrait
+            self.copies.share(run, copy)
 
     def unpin(self) -> None:
         if not self.pinned:
             raise InputError("No run is pinned.")
-        self.replaced = self.pinned.popitem()[0]
+        with self.lock:
+            self.replaced = self.pinned.popitem()[0]
+            self._runs_to_keep.append(self.replaced)
 
-    def other_pinned(self) -> dict[Run, Portrait]:
+    def other_pinned(self) -> "dict[Run, Portrait]":
         pins = self.pinned.items()
         return {run: each for run, each in pins if not (self.run and _is_same(run, self.run))}
 
-    def save(self, run: Run, path: Path) -> None:
-        run.save(path)
-        self.note_saved(run)
+    def draw(self, lake: Rows | None) -> None:
+        """The lake in the editor, or None while it is the one in use."""
+        self._lake = lake
 
-    def note_saved(self, run: Run) -> None:
-        self._saved.append((run.origin, run.steps))
-        if run.world.recipe.rows == self.drawing:
-            self.drawing = None
+    def close_editor(self) -> None:
+        if self._lake:
+            self._lakes_to_keep.append(self._lake)
+        self._lake = None
 
-    def unsaved_runs(self) -> list[Run]:
-        return [
-            run
-            for run in (*self.other_pinned(), self.run)
-            if run and not any(o is run.origin and steps == run.steps for o, steps in self._saved)
-        ]
+    @property
+    def has_kept_some(self) -> bool:
+        kept = (recent.RUNS.path, recent.LAKES.path)
+        return any(path.parent in kept for path in self._in_use()) and not self.trouble
 
-    def save_all(self) -> list[Path]:
-        paths = []
-        for run in self.unsaved_runs():
-            paths.append(fresh_path(f"{run.world.title} {run.method}", ".npz"))
-            self.save(run, paths[-1])
-        if self.drawing:
-            paths.append(fresh_path("lake", ".txt"))
-            write_text(paths[-1], write_out(self.drawing))
-        return paths
+    def take_notices(self) -> list[str]:
+        return [self.notices.popleft() for _ in range(len(self.notices))]
+
+    def take_over(self, recovery: Recovery, draft: Config) -> None:
+        """Its runs are this app's by now. It is deleted only once they are kept again."""
+        self.draft = draft
+        recovery.keep_own_lake()
+        self.keep()
+        if self.trouble:
+            recovery.release()
+        else:
+            recovery.delete()
+
+    # Keeping it
 
     def keep(self) -> None:
-        """Put the run, the pinned runs and the form where the next launch will find them."""
-        state = (self.draft, self.run, self.run and self.run.steps, tuple(self.pinned))
-        worth_it = self.run or self.pinned or self._edited
-        if self.draft is not None and worth_it and state != self._shelved:
-            run = None if state[1:3] == self._shelved[1:3] else self.run
-            pinned = None if state[3:] == self._shelved[3:] else list(self.pinned)
-            self._shelf.keep(self.draft, run, pinned)
-            self._shelved = state
+        """Bring the recent runs and lakes up to date, and what the next launch would offer."""
+        with self.lock:
+            if self._is_closed:
+                return
+            try:
+                self._write()
+                self._trim()
+            except LakeError as error:
+                if not self.trouble:  # Once is enough to say so.
+                    self.notices.append(f"{error} Work that you do not save will not be kept.")
+                self.trouble = str(error)
+            else:
+                self.trouble = ""
 
     def keep_in_passing(self, *, changing: bool) -> None:
         """In case of `kill -9`: at once if the run is at rest, and otherwise now and then."""
-        if not self._can_keep or not (self.unsaved_runs() or self.drawing):
-            return
-        try:
-            if changing:
-                self._checkpointer.save_if_due()
-            else:
-                self.keep()
-        except LakeError:
-            self._can_keep = False  # Once is enough to say so.
-            raise
-
-    def take_over(self, shelf: Shelf, named_env: str | None) -> tuple[Config, Run | None]:
-        """What an app that died left behind."""
-        draft = shelf.draft(named_env)
-        named = {"env": named_env} if named_env == draft.env else {}
-        run = load(shelf.run_path, **named) if shelf.run_path.exists() else None
-        for path in shelf.pinned_paths:
-            self.pin(load(path, **named))
-        self._shelf.clear()
-        self._shelf, self._shelved = shelf, ()
-        return draft, run
-
-    def discard(self) -> None:
-        """The user has quit on purpose."""
-        self.draft = None
-        self._shelf.clear()
-
-    def close(self) -> None:
-        try:
+        if self.trouble or (changing and not self._runs_to_keep):
+            self._checkpointer.save_if_due()
+        else:
             self.keep()
-        finally:
-            self._shelf.release()
+
+    def close(self, *, on_purpose: bool) -> list[str]:
+        """Keep everything for the last time. Returns what to tell the user."""
+        with self.lock:
+            if self._is_closed:
+                return []
+            self._is_closed = True
+            try:
+                self._write()
+            except LakeError as error:
+                try:
+                    return [str(error), *(f"Saved {path}" for path in self.save_all())]
+                except LakeError as second:
+                    return [str(error), str(second)]
+            finally:
+                self._recovery.release()
+            if not on_purpose:  # Nothing is dropped with no one there to be told.
+                return []
+            self._trim()
+            self._recovery.delete()
+            return self.take_notices()
+
+    def _write(self) -> None:
+        for run in self._runs():
+            self.copies.write(run)
+        self._runs_to_keep.clear()
+        lake = self._write_lakes()
+        pinned = tuple(filter(None, map(self.copies.path_of, self.pinned)))
+        desk = Desk(dict(self.draft), self.copies.path_of(self.run), pinned, lake)
+        if desk != self._desk:
+            self._recovery.write(desk)
+            self._desk = desk
+        self.copies.delete_outdated(self._in_use())  # Last, so that a kill finds one or the other.
+
+    def _write_lakes(self) -> Path | None:
+        """Each visit to the editor leaves one file. Returns that of the present visit."""
+        lake, closed = self._lake, list(self._lakes_to_keep)
+        paths = {rows: recent.lake_path(rows) for rows in (*closed, lake) if rows}
+        outdated = self._lake_checkpoint if self._lake_checkpoint not in paths.values() else None
+        for rows, path in paths.items():
+            is_new = not os.path.exists(path)  # noqa: PTH110
+            if rows in closed:
+                write_text(path, write_out(rows))
+                self._lake_checkpoint = None
+            elif is_new:
+                write_text(path, write_out(rows))
+                self._lake_checkpoint = path
+        for _ in closed:
+            self._lakes_to_keep.popleft()
+        if outdated:
+            with suppress(OSError):
+                outdated.unlink()
+        return paths[lake] if lake else None
+
+    def _trim(self) -> None:
+        for folder in (recent.RUNS, recent.LAKES):
+            self.notices += folder.trim(self._in_use())
+
+    def _in_use(self) -> set[Path]:
+        paths = map(self.copies.path_of, (self.run, self.replaced, *self.pinned))
+        return set(filter(None, (*paths, self._desk.lake)))
+
+    def _runs(self) -> "list[Run]":
+        return [run for run in (*self._runs_to_keep, *self.pinned, self.run) if run]
+
+    # When the state folder cannot be written
+
+    @property
+    def is_at_risk(self) -> bool:
+        has_lakes = self._lake or self._lakes_to_keep
+        return bool(self.trouble and (has_lakes or any(map(self.copies.lacks, self._runs()))))
+
+    def save(self, run: "Run", path: Path) -> None:
+        run.save(path)
+        with self.lock:
+            self.copies.forget(path)
+            if self.trouble:
+                self.copies.note(run, path)
+
+    def save_all(self) -> list[Path]:
+        paths = []
+        with self.lock:
+            for run in filter(self.copies.lacks, self._runs()):
+                paths.append(fresh_path(f"{run.world.title} {run.method}", ".npz"))
+                self.save(run, paths[-1])
+            for lake in filter(None, (*self._lakes_to_keep, self._lake)):
+                paths.append(fresh_path("lake", ".txt"))
+                write_text(paths[-1], write_out(lake))
+        return paths
+
+    def give_up(self) -> None:
+        """Keep nothing more."""
+        self._is_closed = True
+        self._recovery.delete()
 
 
-def _is_same(run: Run, other: Run) -> bool:
+def _is_same(run: "Run", other: "Run") -> bool:
     return run.origin is other.origin and run.steps == other.steps

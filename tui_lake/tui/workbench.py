@@ -1,22 +1,28 @@
 """The present run, and what can be done with it. Only the worker's thread calls this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from secrets import randbelow
 from typing import Any
 
+from tui_lake.cancelling import Cancelled, uncancellable
 from tui_lake.config import Config, Settings
 from tui_lake.errors import InputError
 from tui_lake.render import layers
 from tui_lake.render.portrait import Portrait
+from tui_lake.storage.catalogue import Entry, list_recent
 from tui_lake.storage.opening import load
-from tui_lake.storage.recovery import Shelf
+from tui_lake.storage.recovery import Recovery
+from tui_lake.storage.run_file import is_run_path
 from tui_lake.training import starting
 from tui_lake.training.pacing import DEFAULT_SPEED, SPEEDS, Pacer
 from tui_lake.training.run import Run
+from tui_lake.tui.activity import aside
 from tui_lake.tui.game import Game
+from tui_lake.tui.preparing import new_run, prepared, recovered_run
 from tui_lake.tui.study import Study
-from tui_lake.tui.unsaved_work import MAX_PINNED, Holdings
+from tui_lake.tui.unsaved_work import MAX_PINNED, UnsavedWork
 from tui_lake.tui.view import Status, View
 from tui_lake.worlds.episodes import Episode, play_one
 
@@ -25,8 +31,8 @@ _QUICK_EPISODE_STEPS = 1000
 
 
 class Workbench:
-    def __init__(self) -> None:
-        self.holdings = Holdings()
+    def __init__(self, work: UnsavedWork) -> None:
+        self.work = work
         self.status: Status = "ready"
         self._study: Study | None = None
         self._layer = "value"
@@ -55,30 +61,31 @@ class Workbench:
 
     def propose(self, draft: Config) -> Settings:
         """Check settings against their world, and return them worked out."""
-        fresh = starting.new_run(draft)
-        if self.status == "ready":  # With nothing trained yet, the panes follow the form.
-            self._adopt(fresh, "ready")
-        self.holdings.take_draft(draft)
-        return fresh.config
+        if self.status != "ready":
+            return aside(lambda: new_run(draft)).config
+        # With nothing trained yet, the panes follow the form.
+        self._adopt(prepared(lambda: new_run(draft)), "ready")
+        return self.run.config
 
     def train(self, draft: Config, *, unthrottled: bool = False) -> list[str]:
-        self._adopt(starting.new_run(draft), "training")
+        self._adopt(prepared(lambda: new_run(draft)), "training")
         if unthrottled:
             self._pacer = Pacer(self.run, SPEEDS[-1])
         return self.run.notes
 
     def solve(self, draft: Config, method: str) -> None:
-        self._adopt(starting.solve(draft, method), "solved")
+        self._adopt(prepared(lambda: starting.solve(draft, method)), "solved")
 
     def open(self, path: Path, settings: dict[str, Any]) -> Run:
-        run = load(path, **settings)
+        run = prepared(lambda: load(path, **settings))
+        if is_run_path(path) and not settings:
+            self.work.copies.note(run, path)
         self._adopt(run, "opened")
-        self.holdings.note_saved(run)
         self._to_rehearse = run.seconds < _REHEARSAL_SECONDS
         return run
 
     def rescore(self, **changes: Any) -> None:
-        self._adopt(starting.continued(self.run, **changes), "opened")
+        self._adopt(prepared(lambda: starting.continued(self.run, **changes)), "opened")
 
     def branch(self, draft: Config) -> None:
         """Go on from the moment shown under other settings. The original is pinned."""
@@ -87,30 +94,38 @@ class Workbench:
         resets = was.keys() - draft.keys()
         if not changes and not resets:
             raise InputError("Change a setting in Config first, or the branch would be the same.")
-        branch = starting.continued(self.study.moment, resets, **changes)
+        branch = prepared(lambda: starting.continued(self.study.moment, resets, **changes))
         if self.run.steps:
-            self.holdings.pin(self.run)
+            self.work.pin(self.run)
         self._adopt(starting.lengthened(branch) if branch.finished else branch, "training")
 
     def bring_back(self) -> Config:
-        if self.holdings.replaced is None:
+        if self.work.replaced is None:
             raise InputError("No run has been replaced.")
-        self._adopt(self.holdings.replaced)
+        self._adopt(self.work.replaced)
         return self.run.config.request
 
-    def take_over(self, shelf: Shelf, named_env: str | None) -> Config:
-        draft, run = self.holdings.take_over(shelf, named_env)
-        if run:
+    def recover(self, recovery: Recovery, named_env: str | None) -> tuple[Config, Path | None]:
+        """Take over what an app that died left. Returns its settings and its editor's lake."""
+        draft, lake = recovery.draft(named_env), recovery.read().lake
+        if run := recovered_run(recovery, self.work, named_env if named_env == draft.env else None):
             self._adopt(run)
-        return draft
+        self.work.take_over(recovery, draft)
+        return draft, lake
 
-    def _adopt(self, run: Run, status: Status | None = None) -> None:
+    def recent(self) -> list[Entry]:
+        """Without a run in training, whose file would be gone by the time it was chosen."""
+        self.work.keep()
+        moving = self.work.copies.path_of(self.run) if self.is_training else None
+        return [entry for entry in list_recent() if entry.path != moving]
+
+    def _adopt(self, run: Run, status: Status | None = None, *, carries_on: bool = False) -> None:
         run.prepare()
+        self.work.take_run(None if status == "ready" else run, carries_on=carries_on)
         self.status = status or (
             "finished" if run.finished else "paused" if run.steps else "opened"
         )
         self._study, self._episode = Study(run, self._study), (None, "")
-        self.holdings.take_run(None if status == "ready" else run)
         if status == "training":
             self._pace()
         elif status != "ready":
@@ -121,7 +136,8 @@ class Workbench:
     def train_a_little(self) -> bool:
         """Returns whether more is due at once."""
         self.status = "paused"  # Where it stays if the environment fails.
-        behind = self._pacer.advance() if self._pacer else False
+        with self.work.lock, uncancellable():  # A slice is short, and `stop` comes next.
+            behind = self._pacer.advance() if self._pacer else False
         self.status = "training"
         self.study.timeline.mark()
         if self.run.finished:
@@ -137,9 +153,12 @@ class Workbench:
     def stop(self) -> None:
         if self.status in ("training", "paused"):
             self._halt("stopped")
+        elif self.needs_diagnosis:
+            self.study.skip_diagnosis()
 
     def train_on(self) -> None:
-        self._adopt(starting.lengthened(self.run) if self.run.finished else self.run, "training")
+        run = starting.lengthened(self.run) if self.run.finished else self.run
+        self._adopt(run, "training", carries_on=self.status != "ready")
 
     def change_speed(self, by: int) -> None:
         self._speed = min(max(self._speed + by, 0), len(SPEEDS) - 1)
@@ -160,15 +179,27 @@ class Workbench:
 
     # Looking into it
 
+    @contextmanager
+    def _moving(self) -> Iterator[Study]:
+        try:
+            yield self.hold()
+        except Cancelled:  # Half way to another moment is no moment to show.
+            self.study.go_to(self.run.steps)
+            raise
+
     def step(self, how: Callable[[Study], object]) -> None:
-        before = self.hold().run.steps
-        how(self.study)
-        if self.run.steps > before:
-            self.status = "finished" if self.run.finished else "paused"
-            self.holdings.take_run(self.run)
+        before = self.run.steps
+        with self.work.lock, self._moving() as study:
+            try:
+                how(study)
+            finally:
+                if self.run.steps > before:
+                    self.status = "finished" if self.run.finished else "paused"
+                    self.work.take_run(self.run)
 
     def travel(self, how: Callable[[Study], object]) -> None:
-        how(self.hold())
+        with self._moving() as study:
+            how(study)
         self._episode = (None, "")
         if self.run.world.max_steps <= _QUICK_EPISODE_STEPS:
             self.new_episode()
@@ -176,8 +207,8 @@ class Workbench:
     def pin(self) -> int:
         if self.status == "ready":
             raise InputError("There is nothing to pin yet.")
-        self.holdings.pin(self.run)
-        return len(self.holdings.pinned)
+        self.work.pin(self.run)
+        return len(self.work.pinned)
 
     def next_layer(self) -> None:
         names = layers.available(self._present())
@@ -195,7 +226,8 @@ class Workbench:
         return self._episode[0] or self.new_episode()
 
     def replay_training_episode(self) -> None:
-        number, episode = self.hold().episode()
+        with self._moving() as study:
+            number, episode = study.episode()
         self._episode = (episode, f"episode {number + 1:,}")
 
     def new_game(self) -> Game:
@@ -207,9 +239,9 @@ class Workbench:
         if run.origin is self.study.timeline.origin:
             return
         has_a_past = self.run.steps > self.study.timeline.first_step and run is not self.run
-        if has_a_past and len(self.holdings.pinned) < MAX_PINNED:
-            self.holdings.pin(self.run)
-        self._adopt(run)
+        if has_a_past and len(self.work.pinned) < MAX_PINNED:
+            self.work.pin(self.run)
+        self._adopt(run, carries_on=self.run.steps > 0 and not has_a_past)
 
     # For the worker
 
@@ -226,25 +258,29 @@ class Workbench:
             run.progress,
             SPEEDS[self._speed].label,
             self.study.worked,
-            self.study.diagnoses() if self.status not in ("ready", "training", "paused") else [],
+            (self.study.diagnoses or []) if self._is_at_rest else [],
             run.score.sample if run.world.model is None and not self.is_training else None,
-            list(self.holdings.other_pinned().values()),
+            list(self.work.other_pinned().values()),
             *self._episode,
         )
 
-    def catch_up(self) -> None:
-        """What can wait until the screen has been served."""
-        if self._to_rehearse:  # So that the first key of a rewind is as quick as the rest.
+    @property
+    def needs_diagnosis(self) -> bool:
+        return self._is_at_rest and self.study.diagnoses is None
+
+    def keep(self) -> None:
+        stepping = self._study is not None and self._study.worked is not None
+        self.work.keep_in_passing(changing=self.is_training or stepping)
+
+    def rehearse(self) -> None:
+        """So that the first key of a rewind is as quick as the rest."""
+        if self._to_rehearse:
             self._to_rehearse = False
             self.study.timeline.rehearse()
-        if self._study:
-            self.holdings.keep_in_passing(changing=self.is_training or bool(self.study.worked))
 
-    def close(self) -> None:
-        """Unless the user has quit on purpose, the work is kept for the next launch."""
-        if self.is_training:
-            self.status = "paused"
-        self.holdings.close()
+    @property
+    def _is_at_rest(self) -> bool:
+        return self.status not in ("ready", "training", "paused")
 
     def _present(self) -> Portrait:
         if self._portrait is None or self._portrait[0] != (self.run, self.run.steps):

@@ -1,14 +1,18 @@
-"""The one thread in which runs are touched. Keys never wait for it."""
+"""The one thread in which runs are changed. Keys never wait for it."""
 
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
-from threading import Thread
+from threading import Event, Thread, Timer
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from textual.message import Message
 
+from tui_lake.cancelling import Cancelled
 from tui_lake.errors import LakeError
+from tui_lake.tui.activity import Activity, watch_compiler
+from tui_lake.tui.error_log import record
+from tui_lake.tui.unsaved_work import UnsavedWork
 from tui_lake.tui.view import View
 
 if TYPE_CHECKING:
@@ -17,6 +21,7 @@ if TYPE_CHECKING:
 _FRAME_SECONDS = 0.2
 _BYTES_A_SECOND = 15_000
 _PACE_SECONDS = 0.03
+_GRACE_SECONDS = 0.25
 
 
 class Job(NamedTuple):
@@ -25,12 +30,17 @@ class Job(NamedTuple):
     """Called in the app's thread with the result, as `failed` is with a message."""
     failed: Callable[[str], object] | None = None
     busy: str = ""
+    """What the header says, if it takes long."""
+    stopped: Callable[[], object] | None = None
+    must_finish: bool = False
 
 
 class Finished(Message):
-    def __init__(self, job: Job | None, result: Any = None, error: str = "") -> None:
+    def __init__(
+        self, job: Job | None, result: Any = None, error: str = "", was_stopped: bool = False
+    ) -> None:
         super().__init__()
-        self.job, self.result, self.error = job, result, error
+        self.job, self.result, self.error, self.was_stopped = job, result, error, was_stopped
 
 
 class Viewed(Message):
@@ -40,11 +50,17 @@ class Viewed(Message):
 
 
 class Worker:
-    def __init__(self, post: Callable[[Message], object]) -> None:
-        self._post = post
-        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+    def __init__(self, post: Callable[[Message], object], work: UnsavedWork) -> None:
+        self._post, self._work = post, work
+        self._jobs: SimpleQueue[tuple[Job, Event] | None] = SimpleQueue()
         self._jobs_done = 0
         self.jobs_sent = 0
+        self.activity = Activity("starting")
+        self._cancelled = Event()
+        """Shared by all the work that is asked for between one `cancel` and the next."""
+        self._is_stopping = False
+        self._unfinished: list[Job] = []
+        self._last_errors: list[str] = []
         self._link_free_at = 0.0
         # A daemon, so that quitting never waits for a compilation.
         self._thread = Thread(target=self._serve, name="workbench", daemon=True)
@@ -52,15 +68,28 @@ class Worker:
     def start(self) -> None:
         self._thread.start()
 
-    def stop(self) -> None:
+    def submit(self, job: Job) -> None:
+        self.jobs_sent += 1
+        self._unfinished += [job] * job.must_finish
+        self._jobs.put((job, Event() if job.must_finish else self._cancelled))
+
+    def cancel(self) -> None:
+        """Stop all that has been asked for so far, but for what finishes in a moment anyway."""
+        Timer(_GRACE_SECONDS, self._cancelled.set).start()
+        self._cancelled = Event()
+
+    def stop(self) -> list[str]:
+        """Drop all but the jobs that must finish, and wait for those. Returns their errors."""
+        self._is_stopping = True
+        self._cancelled.set()
         self._jobs.put(None)
+        while self._unfinished and self._thread.is_alive():
+            self.wait(_PACE_SECONDS)
+        errors, self._last_errors = self._last_errors, []
+        return errors
 
     def wait(self, seconds: float) -> None:
         self._thread.join(seconds)
-
-    def submit(self, job: Job) -> None:
-        self.jobs_sent += 1
-        self._jobs.put(job)
 
     def account(self, n_bytes: int) -> None:
         """Note what the screen has sent. While training, views wait until a slow link has it."""
@@ -71,39 +100,80 @@ class Worker:
     def _serve(self) -> None:
         from tui_lake.tui.workbench import Workbench  # Here is where Numba gets imported.
 
-        bench, last_view, behind = Workbench(), 0.0, False
+        watch_compiler()
+        bench, last_view, behind = Workbench(self._work), 0.0, False
         while True:
             try:
                 timeout = None if not bench.is_training else 0 if behind else _PACE_SECONDS
-                if (job := self._jobs.get(timeout=timeout)) is None:
-                    self._attempt(bench, Workbench.close)
+                if (taken := self._jobs.get(timeout=timeout)) is None:
                     return
             except Empty:
-                behind = self._attempt(bench, Workbench.train_a_little)
+                behind = self._chore(bench.train_a_little)
                 if bench.is_training and monotonic() < max(
                     last_view + _FRAME_SECONDS, self._link_free_at
                 ):
                     continue
             else:
-                self._attempt(bench, job.work, job)
-                self._jobs_done += 1
+                self._do(bench, *taken)
                 if not self._jobs.empty() and monotonic() - last_view < _FRAME_SECONDS:
                     continue  # A held key: show where it leads, not every place on the way.
-            self._post(Viewed(self._attempt(bench, Workbench.view), self._jobs_done))
-            last_view = monotonic()
-            self._attempt(bench, Workbench.catch_up)
+            if not self._is_stopping:
+                self._show(bench)
+                last_view = monotonic()
 
-    def _attempt(
-        self, bench: "Workbench", work: Callable[["Workbench"], Any], job: Job | None = None
+    def _do(self, bench: "Workbench", job: Job, cancelled: Event) -> None:
+        if job.must_finish or not self._is_stopping:
+            outcome = self._attempt(lambda: job.work(bench), Activity(job.busy, cancelled.is_set))
+            outcome.job = job
+            if not self._is_stopping:
+                self._post(outcome)
+            elif job.must_finish and outcome.error:
+                self._last_errors.append(outcome.error)
+        if job.must_finish:
+            self._unfinished.remove(job)
+        self._jobs_done += 1
+
+    def _show(self, bench: "Workbench") -> None:
+        """Post a view. What can wait comes after it, and gives way to the next key."""
+
+        def post_view() -> None:
+            view = self._chore(bench.view, "scoring")
+            is_whole = not bench.needs_diagnosis
+            self._post(Viewed(view, self._jobs_done if is_whole else -1))
+
+        def is_wanted() -> bool:
+            return not self._jobs.empty()
+
+        if bench.needs_diagnosis:  # On a small world this is quick, and one view shows it all.
+            too_late = monotonic() + _FRAME_SECONDS
+            self._chore(bench.study.diagnose, "diagnosing", lambda: monotonic() > too_late)
+        post_view()
+        self._chore(bench.keep, "keeping the run")
+        if bench.needs_diagnosis and not is_wanted():
+            self._chore(bench.study.diagnose, "diagnosing", is_wanted)
+            post_view()
+        self._chore(bench.rehearse, "", is_wanted)
+
+    def _chore(
+        self, work: Callable[[], Any], name: str = "", give_way: Callable[[], bool] = lambda: False
     ) -> Any:
+        """Work that no key asked for, of which the user hears only if it fails."""
+        cancelled = self._cancelled
+        outcome = self._attempt(work, Activity(name, lambda: cancelled.is_set() or give_way()))
+        if outcome.error:
+            self._post(outcome)
+        return outcome.result
+
+    def _attempt(self, work: Callable[[], Any], activity: Activity) -> Finished:
+        self.activity = activity
         try:
-            result = work(bench)
+            with activity.under_way():
+                return Finished(None, work())
+        except Cancelled:
+            return Finished(None, was_stopped=True)
         except LakeError as error:
-            self._post(Finished(job, error=str(error)))
+            return Finished(None, error=str(error))
         except Exception as error:  # Even a bug must not cost the user their run.
-            self._post(Finished(job, error=f"Unexpected {type(error).__name__}: {error}"))
-        else:
-            if job:
-                self._post(Finished(job, result))
-            return result
-        return None
+            return Finished(None, error=record(error))
+        finally:
+            self.activity = Activity()

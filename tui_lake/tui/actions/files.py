@@ -1,12 +1,16 @@
 """Saving, opening, exporting and quitting."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tui_lake import render
+from tui_lake.cancelling import cancellation_point
+from tui_lake.storage import recent
 from tui_lake.storage.places import fresh_path, is_sweep
 from tui_lake.text import count
+from tui_lake.tui.actions.tools import ToolActions
+from tui_lake.tui.activity import aside
 from tui_lake.tui.screens.dialogs import Choice, ask_for_path, confirm_replacing
 from tui_lake.tui.shell import Shell
 
@@ -16,16 +20,12 @@ if TYPE_CHECKING:
 
 
 class FileActions:
-    def __init__(self, shell: Shell, open_sweep: Callable[[Path], None]) -> None:
-        self.shell, self._open_sweep = shell, open_sweep
+    def __init__(self, shell: Shell, tools: ToolActions) -> None:
+        self.shell, self._tools = shell, tools
 
     def save(self) -> None:
         def write(path: Path) -> None:
-            self.shell.do(
-                lambda bench: bench.holdings.save(bench.run, path),
-                lambda _: self.shell.tell(f"Saved {path}"),
-                busy="saving",
-            )
+            self.shell.save(path, lambda bench: bench.work.save(bench.run, path))
 
         if title := self._title():
             ask_for_path(
@@ -53,7 +53,9 @@ class FileActions:
             return bench.open(path, flags or {})
 
         if is_sweep(path):
-            self._open_sweep(path)
+            self._tools.open_sweep(path)
+        elif path.parent == recent.LAKES.path:
+            self._tools.edit_map(path)
         else:
             self.shell.do(
                 work, opened, failed=None if flags is None else self.shell.give_up, busy="opening"
@@ -64,12 +66,13 @@ class FileActions:
             self.shell.do(
                 lambda bench: render.export.plan_export(bench.run, out),
                 lambda files: confirm(out, files),
+                busy="exporting",
             )
 
         def confirm(out: Path, files: dict[str, list[Path]]) -> None:
             def write() -> None:
                 self.shell.do(
-                    lambda bench: render.export.export(bench.run, files),
+                    lambda bench: aside(partial(_export, bench.run, files)),
                     lambda paths: self.shell.tell(f"Wrote {out} ({count(len(paths), 'file')})"),
                     busy="exporting",
                 )
@@ -84,33 +87,27 @@ class FileActions:
             ask_for_path(self.shell, question, str(fresh_path(title, "")), plan)
 
     def quit(self) -> None:
+        """It asks nothing, unless work cannot be kept among the recent runs."""
         shell = self.shell
-        if shell.view is None:
-            return shell.exit()
-        if not isinstance(shell.screen, Choice):
-            shell.do(_what_would_be_lost, self._ask_before_quitting)
-        return None
 
-    def _ask_before_quitting(self, unsaved: list[str]) -> None:
-        def leave(saved: list[Path] | None = None) -> None:
-            message = "\n".join(f"Saved {path}" for path in saved or ())
-            self.shell.do(
-                lambda bench: bench.holdings.discard(),
-                lambda _: self.shell.exit(message=message or None),
-            )
+        def leave(saved: list[Path]) -> None:
+            shell.farewell += [f"Saved {path}" for path in saved]
+            shell.work.give_up()
+            shell.quit()
 
         def answered(answer: str | None) -> None:
             if answer == "s":
-                self.shell.do(lambda bench: bench.holdings.save_all(), leave, busy="saving")
+                shell.worker.cancel()
+                shell.do(lambda bench: bench.work.save_all(), leave, busy="saving")
             elif answer == "d":
-                leave()
+                leave([])
 
-        if not unsaved:
-            return leave()
-        question = f"Some work is not saved: {' and '.join(unsaved)}."
-        answers = {"s": "save and quit", "d": "discard and quit"}
-        self.shell.push_screen(Choice(question, answers), answered)
-        return None
+        if not shell.work.is_at_risk:
+            shell.quit()
+        elif not isinstance(shell.screen, Choice):
+            question = f"Some work is not saved. {shell.work.trouble}"
+            answers = {"s": "save and quit", "d": "discard and quit"}
+            shell.push_screen(Choice(question, answers), answered)
 
     def _whole(self) -> str:
         is_rewound = self.shell.view and self.shell.view.is_rewound
@@ -126,8 +123,9 @@ class FileActions:
         return view.run.title
 
 
-def _what_would_be_lost(bench: "Workbench") -> list[str]:
-    bench.hold()
-    runs = len(bench.holdings.unsaved_runs())
-    lost = {count(runs, "run"): runs, "the lake you drew": bench.holdings.drawing}
-    return [what for what in lost if lost[what]]
+def _export(run: "Run", files: dict[str, list[Path]]) -> list[Path]:
+    written = []
+    for name, paths in files.items():
+        cancellation_point()
+        written += render.export.export(run, {name: paths})
+    return written

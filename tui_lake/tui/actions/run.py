@@ -1,7 +1,7 @@
 """Training, solving and pinning."""
 
 from tui_lake.text import count
-from tui_lake.tui.shell import COMPILING, Shell
+from tui_lake.tui.shell import GETTING_READY, Shell
 
 
 class RunActions:
@@ -11,17 +11,20 @@ class RunActions:
     def train(self) -> None:
         draft = self.shell.draft
         self.shell.do(
-            lambda bench: bench.train(draft), lambda notes: self.shell.tell(*notes), busy=COMPILING
+            lambda bench: bench.train(draft),
+            lambda notes: self.shell.tell(*notes),
+            busy=GETTING_READY,
         )
 
     def pause(self) -> None:
         self.shell.do(lambda bench: bench.pause_or_resume())
 
     def stop(self) -> None:
+        self.shell.worker.cancel()
         self.shell.do(lambda bench: bench.stop())
 
     def train_on(self) -> None:
-        self.shell.do(lambda bench: bench.train_on())
+        self.shell.do(lambda bench: bench.train_on(), busy=GETTING_READY)
 
     def faster(self) -> None:
         self.shell.do(lambda bench: bench.change_speed(1))
@@ -38,14 +41,16 @@ class RunActions:
             return self.train_on()
         shell.propose(diagnosis.remedy.apply(shell.draft))
         if diagnosis.code == "other-ice":
-            return shell.do(lambda bench: bench.rescore(**diagnosis.remedy.changes))
+            return shell.do(
+                lambda bench: bench.rescore(**diagnosis.remedy.changes), busy=GETTING_READY
+            )
         if view.status == "solved":
             return self._solve(view.run.method.replace(" ", "-"))
         return self.train()
 
     def branch(self) -> None:
         draft = self.shell.draft
-        self.shell.do(lambda bench: bench.branch(draft), busy=COMPILING)
+        self.shell.do(lambda bench: bench.branch(draft), busy=GETTING_READY)
 
     def bring_back(self) -> None:
         self.shell.do(lambda bench: bench.bring_back(), self.shell.propose)
@@ -64,7 +69,7 @@ class RunActions:
         )
 
     def unpin(self) -> None:
-        self.shell.do(lambda bench: bench.holdings.unpin())
+        self.shell.do(lambda bench: bench.work.unpin())
 
     def _solve(self, method: str) -> None:
         draft = self.shell.draft

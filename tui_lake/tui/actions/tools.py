@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tui_lake.config import Config, world_settings
+from tui_lake.storage.recent import read_lake
 from tui_lake.tui.screens.dialogs import Prompt
-from tui_lake.tui.shell import COMPILING, Shell
+from tui_lake.tui.shell import GETTING_READY, Shell
 
 if TYPE_CHECKING:
     from tui_lake.tui.sweep_job import SweepJob
@@ -30,7 +31,8 @@ class ToolActions:
 
         self.shell.push_screen(HelpScreen(term))
 
-    def edit_map(self) -> None:
+    def edit_map(self, kept: Path | None = None) -> None:
+        """Edit the lake in use, or one that was kept from earlier."""
         draft = self.shell.draft
         draft = (
             draft if world_settings(draft).family == "lake" else draft.merge(env="FrozenLake-v1")
@@ -43,12 +45,13 @@ class ToolActions:
         def read_rows(_: object) -> tuple[str, ...]:
             from tui_lake.worlds.lake_maps import lake_rows
 
-            return lake_rows(world_settings(draft))
+            return read_lake(kept) if kept else lake_rows(world_settings(draft))
 
         def show(rows: tuple[str, ...]) -> None:
             from tui_lake.tui.screens.map_editor import MapEditor
 
-            self.shell.push_screen(MapEditor(draft, rows), use)
+            if not any(isinstance(screen, MapEditor) for screen in self.shell.screen_stack):
+                self.shell.push_screen(MapEditor(draft, rows, in_use=not kept), use)
 
         self.shell.do(read_rows, show)
 
@@ -100,10 +103,12 @@ class ToolActions:
         def open_row(config: Config | None) -> None:
             if config:
                 self.shell.propose(config)
-                self.shell.do(lambda bench: bench.train(config, unthrottled=True), busy=COMPILING)
+                self.shell.do(
+                    lambda bench: bench.train(config, unthrottled=True), busy=GETTING_READY
+                )
 
         if job is not self._sweep:
-            self.shell.children_to_end.callback(job.cancel)
+            self.shell.children_to_end.callback(job.end)
         if not (self._sweep and self._sweep.is_running):
             self._sweep = job
         self.shell.push_screen(SweepScreen(job), open_row)

@@ -70,7 +70,7 @@ class ConfigPane(Pane):
         look, name = self.shell.look, setting.name
         label = f" {name.partition('_')[2]}" if name.startswith(_SCHEDULED) else setting.label
         value = self._shown_value(setting)
-        room = width - len(label) - 2
+        room = max(width - len(label) - 2, 1)
         value = clipped(value, room)
         chosen = setting is self.setting
         row = Text.assemble(
@@ -139,9 +139,7 @@ class ConfigPane(Pane):
     def save(self) -> None:
         def write(path: Path) -> None:
             draft = self.shell.draft
-            self.shell.do(
-                lambda _: write_settings(draft, path), lambda _: self.shell.tell(f"Saved {path}")
-            )
+            self.shell.save(path, lambda _: write_settings(draft, path))
 
         ask_for_path(self.shell, "Save the settings as", "settings.toml", write, replacing=True)
 

@@ -18,7 +18,7 @@ class Pane(Widget, InShell, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__(id=self.NAME)
-        self.canvas = Canvas(self.draw)
+        self.canvas = Canvas(self.draw, smallest=(20, 7))
         self.border_title = f"{list(PANES).index(self.NAME) + 1} {PANES[self.NAME]}"
         self._subtitle = ""
 

@@ -161,7 +161,7 @@ class TablePane(Pane):
         def show(_: object) -> None:
             self.lesson = "step" if self.has_focus else ""
 
-        self.shell.do(lambda bench: bench.step(how), show, failed=refused)
+        self.shell.do(lambda bench: bench.step(how), show, failed=refused, busy="stepping")
 
     def _move(self, down: int, right: int) -> None:
         self._moved = True

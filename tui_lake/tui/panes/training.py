@@ -143,10 +143,11 @@ class TrainingPane(Pane):
         self.shell.do(
             lambda bench: bench.replay_training_episode(),
             lambda _: self.screen.call_later(self.screen.run_action, "command('replay.to_start')"),
+            busy="rewinding",
         )
 
     def _travel(self, how: Callable[["Study"], object]) -> None:
-        self.shell.do(lambda bench: bench.travel(how))
+        self.shell.do(lambda bench: bench.travel(how), busy="rewinding")
 
     def hints(self) -> list[tuple[str, str]]:
         view = self.shell.view

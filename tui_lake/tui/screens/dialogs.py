@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
@@ -36,21 +35,21 @@ class Choice(Dialog):
             yield Static(Text(printable(self._question) + "\n"))
             yield self.hints(self._answers | {"esc": self._cancel})
 
-    def on_key(self, event: events.Key) -> None:
-        if event.key in self._answers and self.is_current:
-            event.stop()
-            self.dismiss(event.key)
+    def take_key(self, key: str) -> bool:
+        """Returns whether the key was an answer."""
+        if is_answer := key in (*self._answers, "escape"):
+            self.dismiss(key if key in self._answers else None)
+        return is_answer
 
 
 class Offer(Choice):
     """A choice that does not stand in the way: any other key declines it, and then acts."""
 
-    def on_key(self, event: events.Key) -> None:
-        if event.key == "enter" and self.is_current:
-            self.dismiss(next(iter(self._answers)))
-        elif event.key not in (*self._answers, "escape") and self.is_current:
-            self.dismiss(None)
-            self.app.post_message(events.Key(event.key, event.character))
+    def take_key(self, key: str) -> bool:
+        if super().take_key(next(iter(self._answers)) if key == "enter" else key):
+            return True
+        self.dismiss(None)
+        return False
 
 
 class Prompt(Dialog):

@@ -11,6 +11,7 @@ from tui_lake.render.cells import Cell, Size, framed, largest_fit, lay_out
 from tui_lake.render.replay import tile_cell
 from tui_lake.storage.atomic import write_text
 from tui_lake.text import count, percent, printable
+from tui_lake.tui.activity import aside
 from tui_lake.tui.canvas import wrapped
 from tui_lake.tui.screens.dialogs import Choice, ask_for_path
 from tui_lake.tui.screens.sheet import OFFSETS, Sheet
@@ -25,15 +26,16 @@ _RESIZES = {"<": (0, -1), ">": (0, 1), "-": (-1, 0), "+": (1, 0), "=": (1, 0)}
 
 
 class MapEditor(Sheet[Rows]):
-    def __init__(self, config: Config, rows: Rows) -> None:
+    def __init__(self, config: Config, rows: Rows, *, in_use: bool) -> None:
         super().__init__("Map editor")
         self._config, self.drawing = config, Drawing(rows)
+        self._in_use = rows if in_use else None
         self._row = self._column = 0
         self._verdicts: dict[Rows, Text] = {}
         self._judging = False
-        self._saved: Rows = ()
 
     def on_mount(self) -> None:
+        self._note_stroke()
         self._judge()
 
     def draw(self, width: int, height: int) -> list[Text]:
@@ -89,48 +91,47 @@ class MapEditor(Sheet[Rows]):
             elif key == "s":
                 ask_for_path(self.shell, "Save the map as", "lake.txt", self._save, replacing=True)
             elif key == "enter":
-                self._use(check_rows(drawing.rows))
+                return self._close(check_rows(drawing.rows))
         except InputError as error:
             self.shell.tell(str(error), error=True)
         self._row = min(max(self._row, 0), drawing.size[0] - 1)
         self._column = min(max(self._column, 0), drawing.size[1] - 1)
-        self._judge()
+        self._note_stroke()
+        return self._judge()
 
     def leave(self) -> None:
-        if self.drawing.rows == self.drawing.original:
-            return super().leave()
+        if self.drawing.rows == self._in_use:
+            return self._close(None)
 
         def answered(answer: str | None) -> None:
             if answer == "u":
                 self.press("enter")
             elif answer == "d":
-                self.dismiss(None)
+                self._close(None)
 
-        answers = {"u": "use it", "d": "discard it"}
-        self.shell.push_screen(Choice("This lake is not in use yet.", answers), answered)
+        listed = f"{self.shell.keys.shown('files.open')} will list it either way."
+        answers = {"u": "use it", "d": "don't use it"}
+        self.shell.push_screen(Choice(f"This lake is not in use yet. {listed}", answers), answered)
         return None
 
-    def _use(self, rows: Rows) -> None:
-        if rows != self.drawing.original:
-            unsaved = None if rows == self._saved else rows
-            self.shell.do(lambda bench: setattr(bench.holdings, "drawing", unsaved))
+    def _close(self, rows: Rows | None) -> None:
+        self.shell.work.close_editor()
         self.dismiss(rows)
 
-    def _save(self, path: Path) -> None:
-        def done(_: object) -> None:
-            self._saved = rows
-            self.shell.tell(f"Saved {path}")
+    def _note_stroke(self) -> None:
+        self.shell.work.draw(None if self.drawing.rows == self._in_use else self.drawing.rows)
 
+    def _save(self, path: Path) -> None:
         rows = self.drawing.rows
-        self.shell.do(lambda _: write_text(path, write_out(rows)), done)
+        self.shell.save(path, lambda _: write_text(path, write_out(rows)))
 
     def _judge(self) -> None:
         """One lake at a time: strokes made meanwhile are judged together afterwards."""
         rows, look = self.drawing.rows, self.shell.look
-        if self._judging or rows in self._verdicts:
+        if self._judging or rows in self._verdicts or not self.is_attached:
             return
 
-        def work(_: object) -> Text:
+        def work() -> Text:
             from tui_lake.analysis.scores import ceiling
 
             world = build_world(self._config.merge(map=rows))
@@ -145,4 +146,9 @@ class MapEditor(Sheet[Rows]):
             self._judge()
 
         self._judging = True
-        self.shell.do(work, show, failed=lambda why: show(Text(printable(why), look.style("bad"))))
+        self.shell.do(
+            lambda _: aside(work),
+            show,
+            failed=lambda why: show(Text(printable(why), look.style("bad"))),
+            busy="working out the ceiling",
+        )

@@ -79,8 +79,9 @@ class PlayScreen(Sheet[None]):
 
     def _play(self, turn: Callable[[], "Tally"]) -> None:
         def work(bench: "Workbench") -> "Tally":
-            tally = turn()
-            bench.take_pupil(self._game.pupil)
+            with bench.work.lock:
+                tally = turn()
+                bench.take_pupil(self._game.pupil)
             return tally
 
         self.shell.do(work, lambda tally: setattr(self, "tally", tally))

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.screen import ModalScreen
 
-from tui_lake.tui.canvas import Canvas, hint_line
-from tui_lake.tui.commands import name_of
+from tui_lake.tui.canvas import SMALLEST, Canvas, hint_line
 from tui_lake.tui.shell import InShell
 
 Result = TypeVar("Result")
@@ -23,7 +21,8 @@ class Sheet(ModalScreen[Result | None], InShell):
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.canvas = Canvas(self.draw, "sheet")
+        within_frame = (SMALLEST[0] - 4, SMALLEST[1] - 3)
+        self.canvas = Canvas(self.draw, "sheet", within_frame)
         self.canvas.border_title = title
 
     def compose(self) -> ComposeResult:
@@ -43,16 +42,16 @@ class Sheet(ModalScreen[Result | None], InShell):
     def leave(self) -> None:
         self.dismiss(None)
 
-    def on_key(self, event: events.Key) -> None:
-        key = name_of(event)
-        if not self.is_current or key.startswith("ctrl+"):
-            return
-        event.stop()
+    def take_key(self, key: str) -> bool:
+        """Returns whether the key was this screen's to take."""
+        if key.startswith("ctrl+"):
+            return False
         if key in ("escape", "q"):
             self.leave()
         else:
             self.press(_VI_KEYS.get(key, key))
         self.shell.redraw()
+        return True
 
     def on_screen_resume(self) -> None:
         self.shell.redraw()

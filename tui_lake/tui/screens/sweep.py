@@ -72,7 +72,7 @@ class SweepScreen(Sheet[Config]):
             self._seed + (key == "right") - (key == "left")
         ) % self._job.folder.sweep.seeds
         if key == "x":
-            self.shell.do(lambda _: self._job.cancel())
+            self._job.cancel()
         elif key == "c" and self.progress and not self.progress.running:
             self.shell.do(lambda _: self._job.start(), lambda _: self._poll())
         elif key == "enter" and standings:

@@ -1,0 +1,55 @@
+"""Keys arrive in bursts over a slow link. Each must have had its effect before the next is routed.
+
+Textual routes a key at once and acts on it later, so two quick escapes would close one dialog
+twice, and what is typed after enter would go to a field that is about to vanish.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from textual.app import App
+from textual.dom import DOMNode
+from textual.events import Key
+from textual.widget import AwaitMount
+
+# A widget that closes never gets round to answering.
+_PATIENCE_SECONDS = 0.1
+
+
+class KeyQueue:
+    def __init__(self, app: App[None], deliver: Callable[[Key], Awaitable[bool]]) -> None:
+        """`deliver` returns whether it has acted on the key, as opposed to passing it on."""
+        self._app, self._deliver = app, deliver
+        self._keys: deque[Key] = deque()
+        self._waiting: asyncio.Task[None] | None = None
+
+    @property
+    def is_idle(self) -> bool:
+        return self._waiting is None and not self._keys
+
+    async def put(self, key: Key) -> None:
+        self._keys.append(key)
+        if self._waiting is None:
+            await self._next()
+
+    async def _next(self) -> None:
+        self._waiting = None
+        if not self._keys:
+            return
+        if not (screen := self._app.screen).is_mounted:  # The key before has only just opened it.
+            await AwaitMount(screen, [screen])
+        route = (screen.focused or screen).ancestors_with_self
+        is_done = await self._deliver(self._keys.popleft())
+        if self._keys or not is_done:
+            # Up once with the key, and again with the message that it gives rise to.
+            self._waiting = asyncio.create_task(self._follow([] if is_done else 2 * route))
+
+    async def _follow(self, route: list[DOMNode]) -> None:
+        for node in route:
+            reached = asyncio.Event()
+            if node.call_later(reached.set):
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(reached.wait(), _PATIENCE_SECONDS)
+        self._app.call_later(self._next)

@@ -1,0 +1,51 @@
+"""The slow work before a run can be shown, in stages that the header names and `x` stops."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tui_lake.analysis.scores import ceiling
+from tui_lake.config import Config
+from tui_lake.render.portrait import Portrait
+from tui_lake.storage.opening import load
+from tui_lake.storage.recent import RUNS
+from tui_lake.storage.recovery import Recovery
+from tui_lake.training import starting
+from tui_lake.training.run import Run
+from tui_lake.tui.activity import aside, stage
+from tui_lake.tui.unsaved_work import UnsavedWork
+
+
+def new_run(draft: Config) -> Run:
+    with stage("building the world"):
+        return starting.new_run(draft)
+
+
+def prepared(make: Callable[[], Run]) -> Run:
+    def work() -> Run:
+        run = make()
+        if run.world.model:
+            with stage("working out the ceiling"):
+                ceiling(run.world)
+        with stage("scoring"):
+            run.prepare()
+            Portrait.of(run)
+        return run
+
+    return aside(work)
+
+
+def recovered_run(recovery: Recovery, work: UnsavedWork, env: str | None) -> Run | None:
+    """The run that an app had when it died. Its pinned runs are pinned again."""
+    desk, named = recovery.read(), {"env": env} if env else {}
+    runs: dict[Path | None, Run] = {}
+    for path in dict.fromkeys(filter(None, (desk.run, *desk.pinned))):
+        if not path.exists():
+            work.notices.append(f"One of its runs is no longer kept: {path}")
+            continue
+        runs[path] = prepared(partial(load, path, **named))
+        if path.parent != recovery.folder:
+            work.copies.note(runs[path], path, is_checkpoint=path.parent == RUNS.path)
+    for path in filter(runs.__contains__, desk.pinned):
+        work.pin(runs[path])
+    return runs.get(desk.run)
