@@ -175,3 +175,15 @@ async def test_all_four_panes_show_and_resizing_in_mid_run_is_safe(size):
         await app.type("3 z")
         assert app.main.table.region.width == size[0]
         await app.train("+ +")
+
+
+async def test_a_search_for_a_reward_that_never_comes_can_be_stopped():
+    async with running(Config(preset="classic", steps=10**11, map=["SHG"])) as app:
+        await app.type("3 ]")
+        await app.pilot.press("$")
+        while app.busy != "stepping":
+            await app.pilot.pause(0.01)
+        await app.type("x")
+        assert app.told[-1] == "Stopped stepping."
+        await app.type("]")
+        assert app.view.run.steps == 2

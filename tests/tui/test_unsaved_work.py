@@ -162,6 +162,8 @@ async def test_abandoned_work_is_bounded_aloud():
     oldest = left_by_version_0_1()
     for path in oldest.iterdir():
         os.utime(path, (1e9, 1e9))
+    (oldest.parent / "empty").mkdir()
+    (oldest.parent / "empty" / "lock").touch()
     living, *dead = (Recovery() for _ in range(MAX_ABANDONED + 1))
     for recovery in (living, *dead):
         recovery.write(Desk({"map": "8x8"}))

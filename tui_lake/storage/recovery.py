@@ -74,16 +74,21 @@ class Recovery:
     def claim_abandoned(cls) -> list[Self]:
         """Those whose apps are gone, newest first, each now locked by this one."""
         claimed = []
-        for folder in {path.parent for path in _work_in(state_folder() / "unsaved", "*/")}:
-            with suppress(OSError):  # Held by a living app, or just deleted by one.
+        for folder in {path.parent for path in _glob(state_folder() / "unsaved", "*/*")}:
+            with suppress(OSError):  # Held by a living app.
                 recovery = cls(folder)
                 recovery._lock.acquire(blocking=False)
-                claimed.append(recovery)
+                if recovery.time:
+                    claimed.append(recovery)
+                else:
+                    recovery.delete()
         return sorted(claimed, key=lambda recovery: -recovery.time)
 
     @property
     def time(self) -> float:
-        return max((path.stat().st_mtime for path in _work_in(self.folder)), default=0)
+        """When work was last kept here, or 0 if there is none."""
+        work = _glob(self.folder, "*.json") + _glob(self.folder, "*.npz")
+        return max((path.stat().st_mtime for path in work), default=0)
 
     def write(self, desk: Desk) -> None:
         try:
@@ -168,7 +173,7 @@ def latest_abandoned() -> tuple[Recovery | None, list[str]]:
     return next(iter(abandoned), None), [notice] if retired else []
 
 
-def _work_in(folder: Path, within: str = "") -> list[Path]:
+def _glob(folder: Path, pattern: str) -> list[Path]:
     with suppress(OSError):
-        return [path for kind in ("json", "npz") for path in folder.glob(f"{within}*.{kind}")]
+        return list(folder.glob(pattern))
     return []
