@@ -30,9 +30,9 @@ def check(python, requirement, folder):
             app.wait_for("finished")
             app.send("4+++ ")
             app.wait_for("reached the goal")
+            app.send("s\r")
+            app.wait_for("Saved")
             app.send("q")
-            app.wait_for("not saved")
-            app.send("s")
             assert app.wait_for_exit() == 0
         (saved,) = Path("saved_tables").iterdir()
         for command in (["replay", saved, "--window"], ["export", saved, "--out", "figures"]):
