@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 from pydantic import JsonValue
 
 from tui_lake.config.algorithms import ALGORITHMS, Algorithm
-from tui_lake.config.environments import FAMILIES, MAX_STEP_LIMIT, RETIRED, Family, present_id
+from tui_lake.config.limits import FAMILIES, MAX_STEP_LIMIT, RETIRED, Family, present_id
 from tui_lake.config.presets import PRESETS
 from tui_lake.config.setting import AUTO, Group, Setting, declare
 

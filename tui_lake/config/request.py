@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from reprlib import repr as short_repr
 from typing import Any
 
-from tui_lake.config.environments import present_id
+from tui_lake.config.limits import present_id
 from tui_lake.config.model import SETTINGS
 from tui_lake.config.setting import AUTO, Setting
 from tui_lake.config.typed_values import understand

@@ -10,7 +10,7 @@ from typing import Any
 
 from tui_lake.config import defaults
 from tui_lake.config.defaults import SMALL_LAKE, Scale
-from tui_lake.config.environments import present_id
+from tui_lake.config.limits import present_id
 from tui_lake.config.model import MAX_EPISODES, SETTINGS, Settings, WorldSettings
 from tui_lake.config.presets import PRESETS
 from tui_lake.config.request import Config

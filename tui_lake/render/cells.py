@@ -7,7 +7,7 @@ from rich.style import Style
 from rich.text import Text
 
 from tui_lake.render.look import Look
-from tui_lake.worlds.layouts import Action, Grid
+from tui_lake.worlds.grid import Action, Grid
 
 _TILE_NAMES = {"H": "HOLE", "G": "GOAL", "C": "CLIFF"}
 # Where several arrows do not fit, one character whose arms point the same ways.

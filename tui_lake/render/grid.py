@@ -22,7 +22,7 @@ from tui_lake.render.layers import Layer
 from tui_lake.render.look import Look, level
 from tui_lake.render.portrait import Portrait
 from tui_lake.text import count
-from tui_lake.worlds.layouts import Grid
+from tui_lake.worlds.grid import Grid
 
 _SIZES = (
     Size(13, 3, 1, 1),

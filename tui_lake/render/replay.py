@@ -6,7 +6,7 @@ from tui_lake.render.cells import Cell, Size, fixed_tile, largest_fit, lay_out
 from tui_lake.render.look import Look
 from tui_lake.text import number
 from tui_lake.worlds.episodes import Episode, describe_result
-from tui_lake.worlds.layouts import Grid
+from tui_lake.worlds.grid import Grid
 
 _SIZES = (Size(9, 3), Size(7, 3), Size(6, 3), Size(5, 1), Size(4, 1), Size(3, 1), Size(2, 1))
 _TINY = Size(1, 1)

@@ -12,7 +12,7 @@ from gymnasium.envs.toy_text.frozen_lake import MAPS
 
 from tui_lake.analysis.evaluation import greedy_policy
 from tui_lake.config import SETTINGS, Config
-from tui_lake.config.environments import present_id
+from tui_lake.config.limits import present_id
 from tui_lake.errors import InputError
 from tui_lake.storage.atomic import writing
 from tui_lake.storage.pickles import PickledArray, portable_pickle

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_lake.config.environments import MAX_STATES, MAX_TABLE_CELLS
+from tui_lake.config.limits import MAX_STATES, MAX_TABLE_CELLS
 from tui_lake.errors import InputError
 from tui_lake.storage.action_names import actions_in, is_action_set, listed_actions
 from tui_lake.storage.pickles import PickledArray

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-from tui_lake.config.environments import MAX_TABLE_CELLS
+from tui_lake.config.limits import MAX_TABLE_CELLS
 from tui_lake.errors import InputError
-from tui_lake.storage.arrays import read_array, read_member, reading
+from tui_lake.numpy_files import read_array, read_member, reading
 from tui_lake.storage.foreign_table import ACTION_KEYS, TABLE_KEYS, ForeignTable, table_from
 from tui_lake.storage.importing import import_table
 from tui_lake.storage.other_formats import refuse_other_archive, refuse_other_format

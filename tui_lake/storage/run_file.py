@@ -18,8 +18,8 @@ from tui_lake import __version__
 from tui_lake.config import SETTINGS, Config, Settings
 from tui_lake.config.model import MAX_EPISODES
 from tui_lake.errors import InputError
+from tui_lake.numpy_files import read_member, reading
 from tui_lake.storage import format_1
-from tui_lake.storage.arrays import read_member, reading
 from tui_lake.storage.atomic import writing
 from tui_lake.storage.destination import check_run_name
 from tui_lake.storage.settings_file import safe_env

@@ -10,7 +10,7 @@ from typing import Any
 import tomli_w
 
 from tui_lake.config import Config
-from tui_lake.config.environments import FAMILIES, present_id
+from tui_lake.config.limits import FAMILIES, present_id
 from tui_lake.errors import InputError
 from tui_lake.storage.atomic import write_text
 from tui_lake.text import decode, read_bytes

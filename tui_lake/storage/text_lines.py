@@ -4,7 +4,7 @@ import csv
 import re
 from typing import NamedTuple
 
-from tui_lake.config.environments import MAX_STATES
+from tui_lake.config.limits import MAX_STATES
 from tui_lake.errors import InputError
 from tui_lake.storage.action_names import actions_in, is_count
 

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from tui_lake.errors import InputError, LakeError
-from tui_lake.storage.arrays import reading
+from tui_lake.numpy_files import reading
 from tui_lake.storage.atomic import write_text, writing
 from tui_lake.storage.places import MAX_PLAN_BYTES, SWEEP_PLAN
 from tui_lake.sweeps.plan import Sweep

@@ -15,7 +15,7 @@ import numpy as np
 from gymnasium import spaces, wrappers
 
 from tui_lake.config import WorldSettings
-from tui_lake.config.environments import MAX_STATES, MAX_TABLE_CELLS, Family
+from tui_lake.config.limits import MAX_STATES, MAX_TABLE_CELLS, Family
 from tui_lake.errors import InputError, LakeError
 from tui_lake.worlds.lake_maps import lake_rows
 from tui_lake.worlds.map_text import Rows

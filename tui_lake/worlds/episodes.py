@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_lake.worlds.environment import NumberedEnv
-from tui_lake.worlds.layouts import Action
+from tui_lake.worlds.grid import Action
 from tui_lake.worlds.model import Floats
 from tui_lake.worlds.world import World
 

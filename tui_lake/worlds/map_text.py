@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from tui_lake.config.environments import MAX_STATES
+from tui_lake.config.limits import MAX_STATES
 from tui_lake.errors import InputError
 from tui_lake.text import decode, read_bytes
 

@@ -10,12 +10,12 @@ import gymnasium
 import numpy as np
 
 from tui_lake.config import Config, Scale, Settings, WorldSettings, world_settings
-from tui_lake.config.environments import MAX_STEP_LIMIT
+from tui_lake.config.limits import MAX_STEP_LIMIT
 from tui_lake.errors import InputError
-from tui_lake.worlds import layouts
+from tui_lake.worlds import grid as layouts
 from tui_lake.worlds.environment import NumberedEnv, Recipe, name_state
 from tui_lake.worlds.fidelity import faithful_model
-from tui_lake.worlds.layouts import Action, Grid
+from tui_lake.worlds.grid import Action, Grid
 from tui_lake.worlds.model import Flags, Floats, Model, Unfaithful
 
 UNREGISTERED_STEP_LIMIT = 1000

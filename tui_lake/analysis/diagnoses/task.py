@@ -7,7 +7,7 @@ from tui_lake.analysis.diagnoses.terms import HOPELESS, LENGTH, Diagnosis, Remed
 from tui_lake.analysis.planning import best_total
 from tui_lake.analysis.scores import ceiling, optimum
 from tui_lake.config import SETTINGS, Settings, defaults
-from tui_lake.config.environments import MAX_STEP_LIMIT
+from tui_lake.config.limits import MAX_STEP_LIMIT
 from tui_lake.text import count, number, percent
 from tui_lake.worlds.lake_maps import with_path
 from tui_lake.worlds.world import World, build_world

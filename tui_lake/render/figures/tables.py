@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 from tui_lake.render.cells import short
 from tui_lake.render.figures.paper import literal, sheet
 from tui_lake.render.portrait import Portrait
-from tui_lake.worlds.layouts import Grid, TaxiGrid
+from tui_lake.worlds.grid import Grid, TaxiGrid
 from tui_lake.worlds.model import Counts, Flags, Floats
 
 _ROWS_A_PANEL, _MAX_PANELS, _ANNOTATED_STATES = 128, 8, 64

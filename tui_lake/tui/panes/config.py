@@ -9,7 +9,7 @@ from textual import events
 from textual.widgets import Input
 
 from tui_lake.config import SETTINGS, Config, Setting, Settings, resolve
-from tui_lake.config.environments import FAMILIES
+from tui_lake.config.limits import FAMILIES
 from tui_lake.config.setting import AUTO, as_text
 from tui_lake.errors import InputError
 from tui_lake.storage.settings_file import read_settings, write_settings

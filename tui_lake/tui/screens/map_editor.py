@@ -16,8 +16,8 @@ from tui_lake.tui.canvas import wrapped
 from tui_lake.tui.screens.dialogs import Choice, ask_for_path
 from tui_lake.tui.screens.sheet import OFFSETS, Sheet
 from tui_lake.worlds.drawing import Drawing
+from tui_lake.worlds.grid import Grid
 from tui_lake.worlds.lake_maps import random_lake
-from tui_lake.worlds.layouts import Grid
 from tui_lake.worlds.map_text import Rows, check_rows, write_out
 from tui_lake.worlds.world import build_world
 
