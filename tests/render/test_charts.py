@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from tui_lake import Config, solve, train
-from tui_lake.render import charts, progress
 from tui_lake.render.figures import FIGURES
-from tui_lake.render.look import Look, series_colour
-from tui_lake.render.portrait import Portrait
+from tui_lake.render.run_view import RunView
+from tui_lake.render.terminal import charts, progress
+from tui_lake.render.terminal.look import Look, series_colour
 from tui_lake.training.history import Checkpoint
 
 LOOK, WIDTH = Look(), 66
@@ -35,7 +35,7 @@ def row_labelled(rows, label):
 
 
 def cliff_run(returns):
-    run = Portrait.of(train(Config(env="CliffWalking-v1", episodes=len(returns) - 1)))
+    run = RunView.of(train(Config(env="CliffWalking-v1", episodes=len(returns) - 1)))
     curve = [Checkpoint(at, 10 * at, np.nan, y, 1.0) for at, y in enumerate(returns)]
     return replace(run, curve=curve)
 
@@ -97,27 +97,27 @@ def test_thinning_keeps_a_spike_and_sparse_late_points():
     ],
 )
 def test_any_pinned_run_is_drawn(classic, name, settings):
-    pinned = Portrait.of(train(Config(**settings)))
-    rows = progress.learning_chart(Portrait.of(classic), name, (WIDTH, 8), LOOK, [pinned])
+    pinned = RunView.of(train(Config(**settings)))
+    rows = progress.learning_chart(RunView.of(classic), name, (WIDTH, 8), LOOK, [pinned])
     assert dots(rows)
     assert dots(rows, series_colour(1))
 
 
 def test_a_pinned_solution_is_a_level_and_an_easier_world_does_not_break_the_ceiling(classic):
-    firm = Portrait.of(solve(Config(slippery=False)))
-    rows = progress.learning_chart(Portrait.of(classic), "score", (WIDTH, 12), LOOK, [firm])
+    firm = RunView.of(solve(Config(slippery=False)))
+    rows = progress.learning_chart(RunView.of(classic), "score", (WIDTH, 12), LOOK, [firm])
     level = dots(rows, series_colour(1))
     assert (len(level), {int(depth) for _, depth in level}) == (WIDTH - 6, {0})
     assert not any("╌" in row for row in rows)
 
 
 def test_the_primer_is_seen_to_reach_the_top_at_once():
-    run = Portrait.of(train(Config(preset="primer")))
+    run = RunView.of(train(Config(preset="primer")))
     drawn = dots(progress.learning_chart(run, "score", (WIDTH, 8), LOOK))
     assert {int(depth) for column, depth in drawn if column > 8} == {0}
 
 
 def test_the_log_names_each_episode_once():
-    run = Portrait.of(train(Config(env="CliffWalking-v1", steps=1500)))
+    run = RunView.of(train(Config(env="CliffWalking-v1", steps=1500)))
     episodes = [line.plain.split()[0] for line in progress.log_lines(run, LOOK, 50, 60)]
     assert len(set(episodes)) == len(episodes) > 0

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from tui_lake.render import camera
+from tui_lake.render.pictures import camera
 
 STUCK = "--preset primer --ties first --episodes 1"
 """It walks into the left wall until the step limit."""

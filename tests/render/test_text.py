@@ -6,11 +6,13 @@ from rich.cells import cell_len
 
 from tui_lake import Config, solve, train
 from tui_lake.config.algorithms import ALGORITHMS
-from tui_lake.render import charts, glossary, layers, lessons
-from tui_lake.render.cells import short
-from tui_lake.render.grid import PolicyGrid
-from tui_lake.render.look import LEVELS, TO_ASCII, Look
-from tui_lake.render.portrait import Portrait
+from tui_lake.render import layers
+from tui_lake.render.explanations import glossary, worked
+from tui_lake.render.run_view import RunView
+from tui_lake.render.terminal import charts
+from tui_lake.render.terminal.cells import short
+from tui_lake.render.terminal.grid import PolicyGrid
+from tui_lake.render.terminal.look import LEVELS, TO_ASCII, Look
 from tui_lake.training.starting import new_run
 from tui_lake.tui.study import Study
 
@@ -22,8 +24,8 @@ def plain(lines):
 
 
 def grid_text(run, width, height, focus=0, layer="value", look=LOOK):
-    portrait = Portrait.of(run)
-    picture = PolicyGrid(portrait, run.world.grid, layers.layer(portrait, layer), look)
+    run_view = RunView.of(run)
+    picture = PolicyGrid(run_view, run.world.grid, layers.layer(run_view, layer), look)
     return plain(picture.lines(width, height, focus))
 
 
@@ -55,11 +57,11 @@ def test_the_taxis_walls_are_drawn():
 
 
 def test_the_layers_measure_against_the_truth():
-    best = Portrait.of(solve(Config()))
+    best = RunView.of(solve(Config()))
     assert not layers.layer(best, "mistakes").shown.any()
     assert layers.layer(best, "error").by_state.max() == 0
     assert layers.layer(best, "falls").shown.nonzero()[0].tolist() == [5, 7]
-    assert layers.layer(Portrait.of(train(Config(episodes=3))), "mistakes").shown.any()
+    assert layers.layer(RunView.of(train(Config(episodes=3))), "mistakes").shown.any()
 
 
 def test_text_keeps_its_contrast_on_every_shade():
@@ -105,7 +107,7 @@ def test_ascii_mode_keeps_columns_in_line(text):
 def test_the_first_reward_is_worked_through():
     study = Study(new_run(Config(preset="primer")))
     study.step_to_reward()
-    text = plain(lessons.explain_step(Portrait.of(study.moment), study.worked, LOOK))
+    text = plain(worked.explain_step(RunView.of(study.moment), study.worked, LOOK))
     assert all(part in text for part in ("1 + 0.99 × 0 = 1", "1 − 0 = 1", "0 + 0.1 × 1 = 0.1"))
     assert study.worked.changes == [(14, 2, 0, 0.1)]
 
@@ -119,7 +121,7 @@ def test_every_learner_shows_its_own_update_and_stepping_changes_nothing(algorit
         study.step(-1)
         study.step(1)
     update = study.worked.report.update
-    text = plain(lessons.explain_step(Portrait.of(study.moment), study.worked, LOOK))
+    text = plain(worked.explain_step(RunView.of(study.moment), study.worked, LOOK))
     assert update.new == pytest.approx(update.old + update.alpha * (update.target - update.old))
     assert "target" in text
     study.run.advance()
@@ -127,7 +129,7 @@ def test_every_learner_shows_its_own_update_and_stepping_changes_nothing(algorit
 
 
 def test_why_the_best_move_points_away_from_the_goal():
-    text = plain(lessons.explain_arrow(Portrait.of(solve(Config())), 4, LOOK))
+    text = plain(worked.explain_arrow(RunView.of(solve(Config())), 4, LOOK))
     assert "The best move is ← left" in text
     assert "33% →HOLE" in text
     assert "never" in text
@@ -135,7 +137,7 @@ def test_why_the_best_move_points_away_from_the_goal():
 
 @pytest.mark.parametrize("world", [{}, {"env": "Blackjack-v1"}, {"algorithm": "reinforce"}])
 def test_every_term_is_illustrated_from_the_run(world):
-    run = Portrait.of(train(Config(episodes=20, **world)))
+    run = RunView.of(train(Config(episodes=20, **world)))
     examples = {name: term.example(run) for name, term in glossary.TERMS.items()}
     assert "20 episodes" in examples["episode"]
     assert all(example.endswith(".") for example in examples.values())

@@ -16,9 +16,9 @@ from tests.terminal import wait_until
 from tests.tui.driving import running
 from tui_lake import Config, train
 from tui_lake.errors import LakeError
-from tui_lake.render import camera
-from tui_lake.render.camera import Camera, Shot
-from tui_lake.render.window import Window
+from tui_lake.render.pictures import camera
+from tui_lake.render.pictures.camera import Camera, Shot
+from tui_lake.render.pictures.window import Window
 from tui_lake.worlds.episodes import play_one
 
 

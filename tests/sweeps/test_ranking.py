@@ -7,9 +7,9 @@ import pytest
 from scipy import stats
 
 from tui_lake import Config
-from tui_lake.render import standings
 from tui_lake.render.figures.sweeps import _bands
-from tui_lake.render.look import Look, series_colour
+from tui_lake.render.terminal import standings
+from tui_lake.render.terminal.look import Look, series_colour
 from tui_lake.sweeps.folder import SweepFolder
 from tui_lake.sweeps.plan import Sweep
 from tui_lake.sweeps.ranking import rank

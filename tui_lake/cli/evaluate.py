@@ -24,7 +24,7 @@ def command(file: Path, settings: Asked, test_episodes: int | None, as_json: boo
     from tui_lake.analysis.sampling import sample_score, usual_sample
     from tui_lake.analysis.scores import on_other_ice
     from tui_lake.cli.output import Printer, print_json, title
-    from tui_lake.render.scores import describe_sample
+    from tui_lake.render.terminal.scores import describe_sample
     from tui_lake.storage.course import describe_grade, graded_import
     from tui_lake.training.summary import sample_figures
 

@@ -14,11 +14,11 @@ from rich.text import Text
 
 from tui_lake import render
 from tui_lake.config import SETTINGS
-from tui_lake.render.look import TO_ASCII, Look, depth_of, wants_ascii
+from tui_lake.render.terminal.look import TO_ASCII, Look, depth_of, wants_ascii
 from tui_lake.text import printable
 
 if TYPE_CHECKING:
-    from tui_lake.render.portrait import Portrait
+    from tui_lake.render.run_view import RunView
     from tui_lake.training.run import Run
 
 _SCORING_SETTINGS = ("preset", "gamma", "ties", "seed")
@@ -50,7 +50,7 @@ class Printer:
         for diagnosis in run.diagnoses:
             self.print(render.scores.describe_diagnosis(diagnosis, self.look), "")
 
-    def table(self, run: "Portrait") -> None:
+    def table(self, run: "RunView") -> None:
         """The policy on its grid, and then the states x actions table."""
         from tui_lake.render.layers import layer
 

@@ -24,7 +24,7 @@ def command(
     """The classic tutorial, on the slippery and the non-slippery 4x4 lake."""
     base = Config(preset="classic", **({"episodes": episodes} if episodes else {}))
 
-    from tui_lake.render.portrait import Portrait
+    from tui_lake.render.run_view import RunView
     from tui_lake.storage.places import fresh_path
     from tui_lake.sweeps.pools import local_pool
 
@@ -46,16 +46,16 @@ def command(
 
         from tui_lake.analysis.sampling import usual_sample
         from tui_lake.cli.output import Printer, title
-        from tui_lake.render.scores import describe_sample
+        from tui_lake.render.terminal.scores import describe_sample
         from tui_lake.training.starting import train
         from tui_lake.worlds.episodes import play_one
 
         printer = Printer()
         for ice, slippery in _ICES.items():
             run = train(base.merge(slippery=slippery))
-            portrait = Portrait.of(run)
+            run_view = RunView.of(run)
             drawings += [
-                pool.executor.submit(_draw, portrait, *job) for job in figures[ice].items()
+                pool.executor.submit(_draw, run_view, *job) for job in figures[ice].items()
             ]
             run.save(runs[ice])
             printer.print(
@@ -63,7 +63,7 @@ def command(
             )
             printer.score(run)
             printer.print(describe_sample(usual_sample(run.world, run.policy, run.config.seed)), "")
-            printer.table(portrait)
+            printer.table(run_view)
             printer.print("")
             if not skip_animation:
                 animate(play_one(run.world, run.policy, 0), printer, DEFAULT_FPS, window=True)

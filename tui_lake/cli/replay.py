@@ -48,7 +48,7 @@ def command(
     run = open_file(file, settings, "replay")
 
     from tui_lake.cli.output import Printer, note, title
-    from tui_lake.render.camera import write_gif
+    from tui_lake.render.pictures.camera import write_gif
     from tui_lake.worlds.episodes import play_one
 
     printer, episode = Printer(), play_one(run.world, run.policy, run.config.seed)

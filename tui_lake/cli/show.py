@@ -14,9 +14,9 @@ def command(file: Path, settings: Asked) -> None:
     run = open_file(file, settings, "show")
 
     from tui_lake.cli.output import Printer, title
-    from tui_lake.render.portrait import Portrait
+    from tui_lake.render.run_view import RunView
 
     printer = Printer()
     printer.print(title(run))
     printer.score(run)
-    printer.table(Portrait.of(run))
+    printer.table(RunView.of(run))

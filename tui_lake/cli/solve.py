@@ -42,10 +42,10 @@ def command(settings: Asked, method: str, out: Path | None, as_json: bool, force
     effort = f"{count(len(run.residuals), 'iteration')} and {duration(run.seconds)}"
     printer.print(title(run), f"Solved in {effort}, to a residual of {number(residual)}.")
     if printer.console.is_terminal:
-        from tui_lake.render.portrait import Portrait
-        from tui_lake.render.progress import learning_chart
+        from tui_lake.render.run_view import RunView
+        from tui_lake.render.terminal.progress import learning_chart
 
         size = (min(printer.console.width, 60), 6)
-        printer.print("", *learning_chart(Portrait.of(run), "residual", size, printer.look))
+        printer.print("", *learning_chart(RunView.of(run), "residual", size, printer.look))
     printer.score(run)
     printer.print(f"Saved {out}")

@@ -127,8 +127,8 @@ def _execute(folder: "SweepFolder", jobs: int | None, scheduler: str | None) -> 
 
 def _report(folder: "SweepFolder", metric: str | None, seconds: float, as_json: bool) -> None:
     from tui_lake.cli.output import Printer
-    from tui_lake.render import standings
     from tui_lake.render.figures.sweeps import write_sweep_figures
+    from tui_lake.render.terminal import standings
     from tui_lake.sweeps.folder import CURVES, RESULTS
     from tui_lake.sweeps.ranking import rank
 

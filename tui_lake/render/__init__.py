@@ -1,48 +1,40 @@
-"""Pictures of runs: as text for the app and the command line, as figures, and in a window.
+"""Showing runs: in the `terminal`, in `explanations`, as `figures` and as `pictures`.
 
-`render.grid` and its siblings load on first use, so the app's first frame waits for none of them.
+`render.grid` and the other names below load on first use, so the first frame waits for none.
 """
 
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+_FOLDERS = {
+    "": ("export",),
+    ".explanations": ("glossary", "worked"),
+    ".pictures": ("window",),
+    ".terminal": (
+        *("cells", "charts", "comparison", "grid", "progress", "replay", "scores", "standings"),
+        "table",
+    ),
+}
+
 if TYPE_CHECKING:
-    from tui_lake.render import (
-        cells,
-        charts,
-        comparison,
-        export,
-        glossary,
-        grid,
-        lessons,
-        progress,
-        replay,
-        scores,
-        standings,
-        table,
-        window,
-    )
+    from tui_lake.render import export as export
+    from tui_lake.render.explanations import glossary as glossary
+    from tui_lake.render.explanations import worked as worked
+    from tui_lake.render.pictures import window as window
+    from tui_lake.render.terminal import cells as cells
+    from tui_lake.render.terminal import charts as charts
+    from tui_lake.render.terminal import comparison as comparison
+    from tui_lake.render.terminal import grid as grid
+    from tui_lake.render.terminal import progress as progress
+    from tui_lake.render.terminal import replay as replay
+    from tui_lake.render.terminal import scores as scores
+    from tui_lake.render.terminal import standings as standings
+    from tui_lake.render.terminal import table as table
 else:
 
     def __getattr__(name: str) -> ModuleType:
-        if name not in __all__:
-            raise AttributeError(name)
-        return import_module(f"{__name__}.{name}")
-
-
-__all__ = [
-    "cells",
-    "charts",
-    "comparison",
-    "export",
-    "glossary",
-    "grid",
-    "lessons",
-    "progress",
-    "replay",
-    "scores",
-    "standings",
-    "table",
-    "window",
-]
+        for folder, names in _FOLDERS.items():
+            if name in names:
+                return import_module(f"{__name__}{folder}.{name}")
+        raise AttributeError(name)

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from tui_lake.errors import InputError
-from tui_lake.render.portrait import Portrait
+from tui_lake.render.run_view import RunView
 from tui_lake.storage.exporting import FORMATS, export_table
 from tui_lake.training.run import Run
 
 PICTURES = (".png", ".jpg", ".jpeg", ".svg")
 
 
-def figure_names(run: Portrait) -> dict[str, bool]:
+def figure_names(run: RunView) -> dict[str, bool]:
     """The figures that this run has, and whether each is among the usual ones."""
     has = {
         "reward": run.episodes > 0,
@@ -36,7 +36,7 @@ def plan_export(run: Run, out: Path, figure: str | None = None) -> dict[str, lis
         return {"table": [out]}
     if suffix and suffix not in PICTURES and not out.is_dir():
         raise InputError(f"Cannot export as {suffix}. Use {', '.join([*FORMATS, *PICTURES])}.")
-    names = figure_names(Portrait.of(run))
+    names = figure_names(RunView.of(run))
     if figure not in (None, "all", *names):
         raise InputError(f"This run has no {figure} figure. It has: {', '.join(names)}.")
     chosen = [figure] if figure and figure != "all" else [name for name in names if names[name]]
@@ -53,5 +53,5 @@ def export(run: Run, plan: dict[str, list[Path]]) -> list[Path]:
         return plan["table"]
     from tui_lake.render.figures import write_figure
 
-    portrait = Portrait.of(run)
-    return [path for name, paths in plan.items() for path in write_figure(portrait, name, paths)]
+    run_view = RunView.of(run)
+    return [path for name, paths in plan.items() for path in write_figure(run_view, name, paths)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from tui_lake.analysis.evaluation import failures, follow
 from tui_lake.analysis.scores import optimum
-from tui_lake.render.portrait import Portrait
+from tui_lake.render.run_view import RunView
 from tui_lake.worlds.model import Flags, Floats
 
 
@@ -21,40 +21,40 @@ class Layer(NamedTuple):
     whole_numbers: bool = False
 
 
-def _value(run: Portrait) -> Layer:
+def _value(run: RunView) -> Layer:
     caption = "value" if run.config.learner.learns_values else "preference"
     return Layer("value", caption, run.table.max(axis=1), run.known, run.table)
 
 
-def _visits(run: Portrait) -> Layer:
+def _visits(run: RunView) -> Layer:
     visits = run.visits.astype(np.float64)
     return Layer("visits", "visits", visits.sum(axis=1), run.world.playable, visits, True, True)
 
 
-def _error(run: Portrait) -> Layer:
+def _error(run: RunView) -> Layer:
     error = run.table - (run.table if run.optimal_table is None else run.optimal_table)
     return Layer("error", "error against Q*", abs(error).max(axis=1), run.world.playable, error)
 
 
-def _mistakes(run: Portrait) -> Layer:
+def _mistakes(run: RunView) -> Layer:
     best = optimum(run.world, run.config.gamma).q_table
     loss = ((best.max(axis=1, keepdims=True) - best) * run.policy).sum(axis=1)
     wrong = run.world.playable & (loss > 1e-7 * abs(best).max(axis=1))
     return Layer("mistakes", f"cost of {wrong.sum():,} wrong arrows", loss, wrong)
 
 
-def _time(run: Portrait) -> Layer:
+def _time(run: RunView) -> Layer:
     time_in = follow(run.world.exact_model, run.policy, run.world.max_steps).time_in
     return Layer("time", "steps spent here", time_in, time_in > 0)
 
 
-def _falls(run: Portrait) -> Layer:
+def _falls(run: RunView) -> Layer:
     model = run.world.exact_model
     chance = failures(model, run.policy, follow(model, run.policy, run.world.max_steps))
     return Layer("falls", "chance of falling in", chance, chance > 0)
 
 
-_LAYERS: dict[str, Callable[[Portrait], Layer]] = {
+_LAYERS: dict[str, Callable[[RunView], Layer]] = {
     "value": _value,
     "visits": _visits,
     "error": _error,
@@ -64,7 +64,7 @@ _LAYERS: dict[str, Callable[[Portrait], Layer]] = {
 }
 
 
-def available(run: Portrait) -> list[str]:
+def available(run: RunView) -> list[str]:
     exact = run.world.model is not None
     possible = {
         "error": run.optimal_table is not None,
@@ -75,5 +75,5 @@ def available(run: Portrait) -> list[str]:
     return [name for name in _LAYERS if possible.get(name, True)]
 
 
-def layer(run: Portrait, name: str = "value") -> Layer:
+def layer(run: RunView, name: str = "value") -> Layer:
     return _LAYERS[name if name in available(run) else "value"](run)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tui_lake.render.portrait import Portrait
+from tui_lake.render.run_view import RunView
 from tui_lake.worlds.model import Floats
 
 CURVES = 8
@@ -14,7 +14,7 @@ CURVES = 8
 _WIDEST_LINEAR_SPAN = 20
 
 
-def x_axis(run: Portrait) -> tuple[str, int]:
+def x_axis(run: RunView) -> tuple[str, int]:
     """Whether the run's length is set in episodes or in steps, and that length."""
     if run.config.steps and run.episodes < (run.config.episodes or 0):
         return "steps", run.config.steps

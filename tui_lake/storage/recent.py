@@ -96,7 +96,7 @@ def read_lake(path: Path) -> Rows:
 
 def title_of(path: Path) -> str:
     """What a kept file holds. The offer to carry on asks at launch, so this imports no Numba."""
-    from tui_lake.storage.arrays import read_member, reading
+    from tui_lake.numpy_files import read_member, reading
 
     try:
         if path.suffix == LAKES.suffix:

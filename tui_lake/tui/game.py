@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from tui_lake.analysis.scores import Score
-from tui_lake.render.lessons import WorkedStep
-from tui_lake.render.portrait import Portrait
+from tui_lake.render.explanations.worked import WorkedStep
+from tui_lake.render.run_view import RunView
 from tui_lake.training.run import Run
 from tui_lake.training.starting import continued
 from tui_lake.training.timeline import move_of
@@ -14,7 +14,7 @@ from tui_lake.worlds.episodes import Episode
 @dataclass(frozen=True)
 class Tally:
     episode: Episode
-    agent: Portrait
+    agent: RunView
     score: Score
     teaching: bool = False
     worked: WorkedStep | None = None
@@ -29,7 +29,7 @@ class Game:
         """The run, or a copy of it that has learned from the player."""
         self._seed = seed
         self._walker = run
-        self.tally = Tally(Episode(run.world, 0, []), Portrait.of(run), run.score)
+        self.tally = Tally(Episode(run.world, 0, []), RunView.of(run), run.score)
         self.restart(teaching=False)
 
     def restart(self, teaching: bool) -> Tally:
@@ -53,7 +53,7 @@ class Game:
             walker.origin = walker.engine.snapshot()  # No seed can bring these moves back.
             self.pupil = walker
             worked = WorkedStep.between(before, report, walker)
-            tally = replace(tally, agent=Portrait.of(walker), score=walker.score, worked=worked)
+            tally = replace(tally, agent=RunView.of(walker), score=walker.score, worked=worked)
         if episode.ended:
             tally = replace(
                 tally,

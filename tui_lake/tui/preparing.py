@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tui_lake.analysis.scores import ceiling
 from tui_lake.config import Config
-from tui_lake.render.portrait import Portrait
+from tui_lake.render.run_view import RunView
 from tui_lake.storage.opening import load
 from tui_lake.storage.recent import RUNS
 from tui_lake.storage.recovery import Recovery
@@ -29,7 +29,7 @@ def prepared(make: Callable[[], Run]) -> Run:
                 ceiling(run.world)
         with stage("scoring"):
             run.prepare()
-            Portrait.of(run)
+            RunView.of(run)
         return run
 
     return aside(work)

@@ -15,7 +15,7 @@ from textual.message_pump import MessagePump
 
 from tui_lake.config import Config, Settings, resolve
 from tui_lake.errors import InputError
-from tui_lake.render.look import TO_ASCII, Look, depth_of, wants_ascii
+from tui_lake.render.terminal.look import TO_ASCII, Look, depth_of, wants_ascii
 from tui_lake.text import printable
 from tui_lake.tui.canvas import Canvas
 from tui_lake.tui.commands import Keys

@@ -17,7 +17,7 @@ from tui_lake.tui.copies import Copies
 from tui_lake.worlds.map_text import Rows, write_out
 
 if TYPE_CHECKING:
-    from tui_lake.render.portrait import Portrait
+    from tui_lake.render.run_view import RunView
     from tui_lake.training.run import Run
 
 MAX_PINNED = 6
@@ -35,7 +35,7 @@ class UnsavedWork:
         self.run: Run | None = None
         """The present run, once there is anything in it."""
         self.replaced: Run | None = None
-        self.pinned: dict[Run, Portrait] = {}
+        self.pinned: dict[Run, RunView] = {}
         self.lock = RLock()
         self.notices: deque[str] = deque()
         self.trouble = ""
@@ -63,7 +63,7 @@ class UnsavedWork:
             self.run = run
 
     def pin(self, run: "Run") -> None:
-        from tui_lake.render.portrait import Portrait
+        from tui_lake.render.run_view import RunView
         from tui_lake.training.starting import continued
 
         if any(_is_same(run, other) for other in self.pinned):
@@ -71,9 +71,9 @@ class UnsavedWork:
         if len(self.pinned) >= MAX_PINNED:
             raise InputError(f"At most {MAX_PINNED} runs can be pinned. Unpin one first.")
         copy = continued(run)
-        portrait = Portrait.of(copy)
+        run_view = RunView.of(copy)
         with self.lock:
-            self.pinned[copy] = portrait
+            self.pinned[copy] = run_view
             self.copies.share(run, copy)
 
     def unpin(self) -> None:
@@ -83,7 +83,7 @@ class UnsavedWork:
             self.replaced = self.pinned.popitem()[0]
             self._runs_to_keep.append(self.replaced)
 
-    def other_pinned(self) -> "dict[Run, Portrait]":
+    def other_pinned(self) -> "dict[Run, RunView]":
         pins = self.pinned.items()
         return {run: each for run, each in pins if not (self.run and _is_same(run, self.run))}
 

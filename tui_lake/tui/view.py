@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from tui_lake.analysis.diagnoses import Diagnosis
     from tui_lake.analysis.sampling import Sample
+    from tui_lake.render.explanations.worked import WorkedStep
     from tui_lake.render.layers import Layer
-    from tui_lake.render.lessons import WorkedStep
-    from tui_lake.render.portrait import Portrait
+    from tui_lake.render.run_view import RunView
     from tui_lake.worlds.episodes import Episode
 
 Status = Literal["ready", "training", "paused", "stopped", "finished", "solved", "opened"]
@@ -17,8 +17,8 @@ Status = Literal["ready", "training", "paused", "stopped", "finished", "solved",
 @dataclass(frozen=True)
 class View:
     status: Status
-    run: "Portrait"
-    moment: "Portrait"
+    run: "RunView"
+    moment: "RunView"
     """The run itself, or an earlier moment of it."""
     layer: "Layer"
     progress: float
@@ -26,7 +26,7 @@ class View:
     worked: "WorkedStep | None"
     diagnoses: "list[Diagnosis]"
     sample: "Sample | None"
-    pinned: "list[Portrait]"
+    pinned: "list[RunView]"
     episode: "Episode | None"
     episode_title: str
 

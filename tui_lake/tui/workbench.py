@@ -10,7 +10,7 @@ from tui_lake.cancelling import Cancelled, uncancellable
 from tui_lake.config import Config, Settings
 from tui_lake.errors import InputError
 from tui_lake.render import layers
-from tui_lake.render.portrait import Portrait
+from tui_lake.render.run_view import RunView
 from tui_lake.storage.catalogue import Entry, list_recent
 from tui_lake.storage.opening import load
 from tui_lake.storage.recovery import Recovery
@@ -41,7 +41,7 @@ class Workbench:
         self._episode: tuple[Episode | None, str] = (None, "")
         self._episodes_played = 0
         self._to_rehearse = False
-        self._portrait: tuple[tuple[Run, int], Portrait] | None = None
+        self._run_view: tuple[tuple[Run, int], RunView] | None = None
 
     @property
     def study(self) -> Study:
@@ -249,7 +249,7 @@ class Workbench:
         if self._study is None:
             return None
         run, moment, present = self.run, self.study.moment, self._present()
-        shown = present if moment is run else Portrait.of(moment)
+        shown = present if moment is run else RunView.of(moment)
         return View(
             self.status,
             present,
@@ -282,7 +282,7 @@ class Workbench:
     def _is_at_rest(self) -> bool:
         return self.status not in ("ready", "training", "paused")
 
-    def _present(self) -> Portrait:
-        if self._portrait is None or self._portrait[0] != (self.run, self.run.steps):
-            self._portrait = ((self.run, self.run.steps), Portrait.of(self.run))
-        return self._portrait[1]
+    def _present(self) -> RunView:
+        if self._run_view is None or self._run_view[0] != (self.run, self.run.steps):
+            self._run_view = ((self.run, self.run.steps), RunView.of(self.run))
+        return self._run_view[1]

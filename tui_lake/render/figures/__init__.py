@@ -7,9 +7,9 @@ from matplotlib.figure import Figure
 
 from tui_lake.render.figures import curves, tables
 from tui_lake.render.figures.paper import save
-from tui_lake.render.portrait import Portrait
+from tui_lake.render.run_view import RunView
 
-FIGURES: dict[str, Callable[[Portrait], Figure]] = {
+FIGURES: dict[str, Callable[[RunView], Figure]] = {
     "reward": curves.reward,
     "success": curves.score,
     "heatmap": tables.heatmap,
@@ -19,7 +19,7 @@ FIGURES: dict[str, Callable[[Portrait], Figure]] = {
 }
 
 
-def write_figure(run: Portrait, name: str, paths: list[Path]) -> list[Path]:
+def write_figure(run: RunView, name: str, paths: list[Path]) -> list[Path]:
     """Draw one of `FIGURES` once, and write it in each path's format."""
     save(FIGURES[name](run), paths)
     return paths

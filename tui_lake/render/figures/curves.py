@@ -6,16 +6,16 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from tui_lake.render.figures.paper import as_chart, sheet, spread_scores
-from tui_lake.render.portrait import Portrait
+from tui_lake.render.run_view import RunView
 from tui_lake.render.scales import x_axis
-from tui_lake.render.scores import headline_format
+from tui_lake.render.terminal.scores import headline_format
 
 _BLUE, _PALE, _GREY = "#0072b2", "#b9d9ee", "#444444"
 _WINDOW = 100
 _POINTS = 1500
 
 
-def reward(run: Portrait) -> Figure:
+def reward(run: RunView) -> Figure:
     figure, axes = sheet("Reward by episode", run.title)
     rewards = run.history.reward
     shown = np.unique(np.linspace(0, len(rewards) - 1, _POINTS).astype(np.int64))
@@ -31,7 +31,7 @@ def reward(run: Portrait) -> Figure:
     return figure
 
 
-def score(run: Portrait) -> Figure:
+def score(run: RunView) -> Figure:
     name, show = run.world.headline, headline_format(run.world)
     kind = "Exact" if run.target else "Sampled"
     figure, axes = sheet(f"{kind} {name} of the greedy policy", run.title)
@@ -50,14 +50,14 @@ def score(run: Portrait) -> Figure:
     return figure
 
 
-def error(run: Portrait) -> Figure:
+def error(run: RunView) -> Figure:
     figure, axes = sheet("Distance from the optimal Q-values", run.title)
     _draw_curve(axes, run, [point.error for point in run.curve], "root mean square error")
     axes.set_ylim(bottom=0)
     return figure
 
 
-def _draw_curve(axes: Axes, run: Portrait, heights: list[float], label: str) -> None:
+def _draw_curve(axes: Axes, run: RunView, heights: list[float], label: str) -> None:
     """In the unit that the run was scored by. The frame does not cut the last point in half."""
     unit, _ = x_axis(run)
     xs = [getattr(point, unit) for point in run.curve]
@@ -74,7 +74,7 @@ def _add_legend(axes: Axes, final: float) -> None:
         axes.legend(loc="center right")
 
 
-def residuals(run: Portrait) -> Figure:
+def residuals(run: RunView) -> Figure:
     figure, axes = sheet("Largest change at each iteration", run.title)
     changes = np.maximum(run.residuals, 1e-18)
     style = ".-" if len(changes) < 60 else "-"

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tui_lake.render.cells import short
 from tui_lake.render.figures.paper import DPI, as_chart, literal, save, spread_scores
-from tui_lake.render.look import series_colour
 from tui_lake.render.scales import CURVES
+from tui_lake.render.terminal.cells import short
+from tui_lake.render.terminal.look import series_colour
 from tui_lake.sweeps.folder import SweepFolder
 from tui_lake.sweeps.ranking import Ranking, Standing
 from tui_lake.text import count

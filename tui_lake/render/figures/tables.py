@@ -8,9 +8,9 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from tui_lake.render.cells import short
 from tui_lake.render.figures.paper import literal, sheet
-from tui_lake.render.portrait import Portrait
+from tui_lake.render.run_view import RunView
+from tui_lake.render.terminal.cells import short
 from tui_lake.worlds.grid import Grid, TaxiGrid
 from tui_lake.worlds.model import Counts, Flags, Floats
 
@@ -20,7 +20,7 @@ _UNVISITED = (0.88, 0.88, 0.88, 1)
 _MARK = "#ff3b30"
 
 
-def heatmap(run: Portrait) -> Figure:
+def heatmap(run: RunView) -> Figure:
     """A long table is cut into panels that stand side by side."""
     n_states, n_actions = run.table.shape
     annotated = n_states <= _ANNOTATED_STATES and n_actions <= 8
@@ -69,7 +69,7 @@ def heatmap(run: Portrait) -> Figure:
     return figure
 
 
-def policy(run: Portrait) -> Figure:
+def policy(run: RunView) -> Figure:
     grid = run.world.grid
     if grid is None:
         raise ValueError("This world has no grid.")
@@ -131,7 +131,7 @@ def _annotate(axes: Axes, table: Floats, states: range, colours: ScalarMappable)
             axes.text(action, state, text, ha="center", va="center_baseline", size=8, color=ink)
 
 
-def _arrows(axes: Axes, run: Portrait, states: Counts, live: Flags, bright: Flags) -> None:
+def _arrows(axes: Axes, run: RunView, states: Counts, live: Flags, bright: Flags) -> None:
     for index, action in enumerate(run.world.actions):
         rows, columns = np.nonzero(live & (run.policy[states, index] > 0))
         inks = np.where(bright[rows, columns], "black", "white").tolist()

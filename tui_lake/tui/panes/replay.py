@@ -9,7 +9,7 @@ from tui_lake import render
 from tui_lake.tui.panes.pane import Pane
 
 if TYPE_CHECKING:
-    from tui_lake.render.window import Window
+    from tui_lake.render.pictures.window import Window
     from tui_lake.worlds.episodes import Episode
 
 _FPS = (0.5, 1, 2.5, 5, 10, 25)

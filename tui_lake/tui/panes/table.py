@@ -83,9 +83,9 @@ class TablePane(Pane):
 
     def _lesson(self, view: View) -> list[Text]:
         if self.lesson == "why":
-            return render.lessons.explain_arrow(view.moment, self.cursor, self.shell.look)
+            return render.worked.explain_arrow(view.moment, self.cursor, self.shell.look)
         if view.worked:
-            return render.lessons.explain_step(view.moment, view.worked, self.shell.look)
+            return render.worked.explain_step(view.moment, view.worked, self.shell.look)
         return [Text(f"Press {self.key('table.step')} to take one training step.")]
 
     def left(self) -> None:

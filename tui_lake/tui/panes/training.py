@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from tui_lake import render
-from tui_lake.render.look import series_colour
+from tui_lake.render.terminal.look import series_colour
 from tui_lake.text import count, duration, number, printable
 from tui_lake.tui.canvas import hint_line, wrapped
 from tui_lake.tui.panes.pane import Pane

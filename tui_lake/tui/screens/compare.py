@@ -9,11 +9,11 @@ from tui_lake.tui.canvas import beside, wrapped
 from tui_lake.tui.screens.sheet import Sheet
 
 if TYPE_CHECKING:
-    from tui_lake.render.portrait import Portrait
+    from tui_lake.render.run_view import RunView
 
 
 class CompareScreen(Sheet[None]):
-    def __init__(self, run: "Portrait", pinned: "list[Portrait]") -> None:
+    def __init__(self, run: "RunView", pinned: "list[RunView]") -> None:
         super().__init__("Compare")
         self._run, self._pinned, self._chosen = run, pinned, len(pinned) - 1
 

@@ -7,8 +7,8 @@ from rich.text import Text
 
 from tui_lake.config import Config, world_settings
 from tui_lake.errors import InputError
-from tui_lake.render.cells import Cell, Size, framed, largest_fit, lay_out
-from tui_lake.render.replay import tile_cell
+from tui_lake.render.terminal.cells import Cell, Size, framed, largest_fit, lay_out
+from tui_lake.render.terminal.replay import tile_cell
 from tui_lake.storage.atomic import write_text
 from tui_lake.text import count, percent, printable
 from tui_lake.tui.activity import aside

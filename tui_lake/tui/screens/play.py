@@ -56,9 +56,7 @@ class PlayScreen(Sheet[None]):
         lines = [Text.assemble((f"{name:9}", muted), text) for name, text in rows.items()]
         lines.append(Text())
         if tally.worked:
-            return lines + render.lessons.explain_step(
-                tally.agent, tally.worked, look, by_user=True
-            )
+            return lines + render.worked.explain_step(tally.agent, tally.worked, look, by_user=True)
         watching = "is learning from your moves" if tally.teaching else "is not watching"
         return [*lines, Text(f"The agent {watching}.", muted)]
 

@@ -24,7 +24,7 @@ class Target(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Portrait:
+class RunView:
     config: Settings
     world: World
     method: str

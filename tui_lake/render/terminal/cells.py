@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.style import Style
 from rich.text import Text
 
-from tui_lake.render.look import Look
+from tui_lake.render.terminal.look import Look
 from tui_lake.worlds.grid import Action, Grid
 
 _TILE_NAMES = {"H": "HOLE", "G": "GOAL", "C": "CLIFF"}

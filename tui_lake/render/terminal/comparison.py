@@ -5,16 +5,16 @@ from rich.text import Text
 
 from tui_lake.config import SETTINGS
 from tui_lake.config.setting import as_text
-from tui_lake.render.cells import Cell, Size, arrows, fixed_tile, largest_fit, lay_out
-from tui_lake.render.look import Look, series_colour
-from tui_lake.render.portrait import Portrait
-from tui_lake.render.scores import headline_format
+from tui_lake.render.run_view import RunView
+from tui_lake.render.terminal.cells import Cell, Size, arrows, fixed_tile, largest_fit, lay_out
+from tui_lake.render.terminal.look import Look, series_colour
+from tui_lake.render.terminal.scores import headline_format
 from tui_lake.text import clipped, count, printable
 
 _SIZES = (Size(7, 2, 1), Size(5, 1, 1), Size(4, 1), Size(3, 1))
 
 
-def nickname(run: Portrait, other: Portrait) -> str:
+def nickname(run: RunView, other: RunView) -> str:
     """A few words that tell a run from another."""
     if run.method != other.method:
         return run.method
@@ -29,7 +29,7 @@ def nickname(run: Portrait, other: Portrait) -> str:
     return f"{SETTINGS[differing[0]].label} {as_text(getattr(run.config, differing[0]))[:16]}"
 
 
-def settings_difference(first: Portrait, second: Portrait, look: Look, width: int) -> list[Text]:
+def settings_difference(first: RunView, second: RunView, look: Look, width: int) -> list[Text]:
     runs = (first, second)
     used = [run.config.in_use() for run in runs]
     rows = {"": ["this run", "pinned"]}
@@ -57,7 +57,7 @@ def settings_difference(first: Portrait, second: Portrait, look: Look, width: in
 
 
 def policy_difference(
-    first: Portrait, second: Portrait, look: Look, width: int, height: int
+    first: RunView, second: RunView, look: Look, width: int, height: int
 ) -> list[Text]:
     world, grid = first.world, first.world.grid
     if (world.shape, grid) != (second.world.shape, second.world.grid):
@@ -66,7 +66,7 @@ def policy_difference(
     states = np.flatnonzero(differs)
     lines = [Text(f"The arrows differ in {count(len(states), 'state')}.")]
 
-    def best(run: Portrait, state: int) -> str:
+    def best(run: RunView, state: int) -> str:
         return arrows([a for a, p in zip(world.actions, run.policy[state], strict=True) if p], 1)
 
     if grid is None:

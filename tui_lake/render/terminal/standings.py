@@ -6,11 +6,11 @@ from rich.text import Text
 
 from tui_lake.analysis.significance import MIN_SEEDS_TO_COMPARE
 from tui_lake.analysis.statistics import Estimate
-from tui_lake.render import charts
-from tui_lake.render.cells import short
-from tui_lake.render.look import Look, series_colour
-from tui_lake.render.progress import fair_ceiling, score_limits
 from tui_lake.render.scales import CURVES
+from tui_lake.render.terminal import charts
+from tui_lake.render.terminal.cells import short
+from tui_lake.render.terminal.look import Look, series_colour
+from tui_lake.render.terminal.progress import fair_ceiling, score_limits
 from tui_lake.sweeps.ranking import Ranking
 from tui_lake.text import clipped, count, printable
 

@@ -6,42 +6,42 @@ from typing import TYPE_CHECKING, NamedTuple
 from tui_lake.text import count, number
 
 if TYPE_CHECKING:
-    from tui_lake.render.portrait import Portrait
+    from tui_lake.render.run_view import RunView
 
 
 class Term(NamedTuple):
     meaning: str
-    example: Callable[["Portrait"], str]
+    example: Callable[["RunView"], str]
 
 
-def _start(run: "Portrait") -> int:
+def _start(run: "RunView") -> int:
     model = run.world.model
     return int(model.start.argmax() if model else run.visits.sum(axis=1).argmax())
 
 
-def _at_start(run: "Portrait") -> str:
+def _at_start(run: "RunView") -> str:
     return f"state {run.world.name_state(_start(run))}"
 
 
-def _policy(run: "Portrait") -> str:
+def _policy(run: "RunView") -> str:
     chances = zip(run.world.actions, run.policy[_start(run)], strict=True)
     return f"In {_at_start(run)} it takes {' or '.join(a.label for a, p in chances if p)}."
 
 
-def _row(run: "Portrait") -> str:
+def _row(run: "RunView") -> str:
     values = zip(run.world.actions, run.table[_start(run)], strict=True)
     listed = ", ".join(f"{action.name} {number(value)}" for action, value in values)
     return f"The {run.quantity}s in {_at_start(run)} are {listed}."
 
 
-def _value(run: "Portrait") -> str:
+def _value(run: "RunView") -> str:
     if run.optimal_table is None:
         return _row(run)
     learned, best = run.table[_start(run)].max(), run.optimal_table[_start(run)].max()
     return f"The agent puts {_at_start(run)} at {number(learned)}; at best it is {number(best)}."
 
 
-def _reward(run: "Portrait") -> str:
+def _reward(run: "RunView") -> str:
     config, model = run.config, run.world.model
     if config.family == "lake":
         return (
@@ -54,18 +54,18 @@ def _reward(run: "Portrait") -> str:
     return f"A step pays from {number(paid.min())} to {number(paid.max())}."
 
 
-def _episode(run: "Portrait") -> str:
+def _episode(run: "RunView") -> str:
     last = f" The last took {count(int(run.history.length[-1]), 'step')}." if run.episodes else ""
     return (
         f"{count(run.episodes, 'episode')} so far, of at most {run.world.max_steps:,} steps.{last}"
     )
 
 
-def _return(run: "Portrait") -> str:
+def _return(run: "RunView") -> str:
     return f"The greedy policy's mean return is {number(run.curve[-1].mean_return)}."
 
 
-def _exploration(run: "Portrait") -> str:
+def _exploration(run: "RunView") -> str:
     if not run.uses_epsilon:
         by_value = run.config.learner.learns_values
         return f"This agent explores by {run.config.exploration if by_value else 'softmax'}."
@@ -73,7 +73,7 @@ def _exploration(run: "Portrait") -> str:
     return f"Epsilon is {epsilon:.3g} at the start of an episode: that share of moves is random."
 
 
-def _td_error(run: "Portrait") -> str:
+def _td_error(run: "RunView") -> str:
     state, gamma = _start(run), run.config.gamma
     action = int(run.table[state].argmax())
     old = run.table[state, action]
@@ -84,18 +84,18 @@ def _td_error(run: "Portrait") -> str:
     )
 
 
-def _process(run: "Portrait") -> str:
+def _process(run: "RunView") -> str:
     states, actions = run.world.shape
     odds = "known, so scores are exact" if run.world.model else "hidden, so scores are sampled"
     return f"This one has {states:,} states and {actions} actions. Its odds are {odds}."
 
 
-def _on_or_off(run: "Portrait") -> str:
+def _on_or_off(run: "RunView") -> str:
     kind = "off" if run.config.learner.off_policy else "on"
     return f"{run.config.learner.title} is {kind}-policy."
 
 
-def _model(run: "Portrait") -> str:
+def _model(run: "RunView") -> str:
     if "iteration" in run.method:
         return f"This table came from {run.method}, which was given the true model."
     if "planning_steps" in run.config.learner.extra_settings:
@@ -103,7 +103,7 @@ def _model(run: "Portrait") -> str:
     return f"{run.config.learner.title} is model-free: it has seen only its {run.steps:,} steps."
 
 
-def _shaping(run: "Portrait") -> str:
+def _shaping(run: "RunView") -> str:
     if not run.potential.any():
         return "This run has none. On a lake, set shaping to distance."
     return f"The potential of {_at_start(run)} is {number(run.potential[_start(run)])}."

@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from tui_lake.render.cells import Cell, Size, fixed_tile, largest_fit, lay_out
-from tui_lake.render.look import Look
+from tui_lake.render.terminal.cells import Cell, Size, fixed_tile, largest_fit, lay_out
+from tui_lake.render.terminal.look import Look
 from tui_lake.text import number
 from tui_lake.worlds.episodes import Episode, describe_result
 from tui_lake.worlds.grid import Grid

@@ -14,7 +14,7 @@ from threading import Thread
 from typing import IO, cast
 
 from tui_lake.errors import LakeError
-from tui_lake.render.camera import Camera, Shot, require_pygame
+from tui_lake.render.pictures.camera import Camera, Shot, require_pygame
 from tui_lake.worlds.environment import Recipe
 from tui_lake.worlds.episodes import Episode
 

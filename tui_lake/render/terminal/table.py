@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from tui_lake.render.cells import short
-from tui_lake.render.look import Look
-from tui_lake.render.portrait import Portrait
+from tui_lake.render.run_view import RunView
+from tui_lake.render.terminal.cells import short
+from tui_lake.render.terminal.look import Look
 
 
 class PlainTable:
-    def __init__(self, run: Portrait, look: Look, width: int | None = None) -> None:
+    def __init__(self, run: RunView, look: Look, width: int | None = None) -> None:
         self.run, self.look = run, look
         world = run.world
         self._label_width = max(5, len(world.name_state(world.n_states - 1)))

@@ -8,9 +8,9 @@ from rich.text import Text
 
 from tui_lake.agents.agent import learner_named
 from tui_lake.analysis.scores import optimum
-from tui_lake.render.cells import short
-from tui_lake.render.look import Look
-from tui_lake.render.portrait import Portrait
+from tui_lake.render.run_view import RunView
+from tui_lake.render.terminal.cells import short
+from tui_lake.render.terminal.look import Look
 from tui_lake.text import count, number, percent
 from tui_lake.training.timeline import move_of
 from tui_lake.worlds.episodes import Episode, Move, actual_move, describe_result
@@ -49,7 +49,7 @@ class WorkedStep:
 
 
 def explain_step(
-    run: Portrait, worked: WorkedStep, look: Look, *, by_user: bool = False
+    run: RunView, worked: WorkedStep, look: Look, *, by_user: bool = False
 ) -> list[Text]:
     world, report, muted = run.world, worked.report, look.style("muted")
     move, learner = move_of(report), learner_named(run.config.algorithm)
@@ -120,7 +120,7 @@ def _told_apart(old: float, new: float) -> tuple[str, str]:
     return f"{old:.{digits}g}", f"{new:.{digits}g}"
 
 
-def _marked(run: Portrait, state: int, marks: str) -> str:
+def _marked(run: RunView, state: int, marks: str) -> str:
     """A state, framed as it is on the grid."""
     name = run.world.name_state(state)
     return f"{marks[0]}{name}{marks[1]}" if run.world.grid else name
@@ -130,7 +130,7 @@ def _term(value: float) -> str:
     return f"({number(value)})" if value < 0 else number(value)
 
 
-def _side_effects(run: Portrait, worked: WorkedStep, why: str, look: Look) -> list[Text]:
+def _side_effects(run: RunView, worked: WorkedStep, why: str, look: Look) -> list[Text]:
     if not why or not worked.changes:
         return []
     largest = sorted(worked.changes, key=lambda change: -abs(change[3] - change[2]))
@@ -144,7 +144,7 @@ def _side_effects(run: Portrait, worked: WorkedStep, why: str, look: Look) -> li
     ]
 
 
-def explain_arrow(run: Portrait, state: int, look: Look) -> list[Text]:
+def explain_arrow(run: RunView, state: int, look: Look) -> list[Text]:
     """Each action's outcomes and worth, and in a sentence why the best one is best."""
     world, muted = run.world, look.style("muted")
     lines = [Text(f"Why this arrow in state {world.name_state(state)}?", "bold")]
@@ -172,7 +172,7 @@ def explain_arrow(run: Portrait, state: int, look: Look) -> list[Text]:
     return [*lines, Text(), Text(_verdict(run, state, best, risks))]
 
 
-def _risks(run: Portrait, state: int) -> Floats:
+def _risks(run: RunView, state: int) -> Floats:
     """For each action, the chance of a hole or of the cliff."""
     model = run.world.model
     if model is None or not run.world.has_goal:
@@ -183,7 +183,7 @@ def _risks(run: Portrait, state: int) -> Floats:
     return np.asarray((model.probability[state] * bad).sum(axis=1))
 
 
-def _outcomes(run: Portrait, state: int, action: int) -> str:
+def _outcomes(run: RunView, state: int, action: int) -> str:
     world, model = run.world, run.world.exact_model
     chances: dict[str, float] = {}
     for at in np.flatnonzero(model.probability[state, action]):
@@ -200,7 +200,7 @@ def _outcomes(run: Portrait, state: int, action: int) -> str:
     return f"{shown}  …" if len(listed) > 4 else shown
 
 
-def _verdict(run: Portrait, state: int, best: Floats, risks: Floats) -> str:
+def _verdict(run: RunView, state: int, best: Floats, risks: Floats) -> str:
     actions, right = run.world.actions, int(best.argmax())
     chosen = np.flatnonzero(run.policy[state])
     agrees = bool(run.known[state] and (best[chosen] >= best.max() - 1e-9 * abs(best.max())).all())

@@ -9,19 +9,19 @@ from numpy.typing import ArrayLike
 from rich.text import Text
 
 from tui_lake.analysis.sampling import Sample
-from tui_lake.render import charts
-from tui_lake.render.cells import short
-from tui_lake.render.look import Look, series_colour
-from tui_lake.render.portrait import Portrait, binned
+from tui_lake.render.run_view import RunView, binned
 from tui_lake.render.scales import x_axis
-from tui_lake.render.scores import headline_format
+from tui_lake.render.terminal import charts
+from tui_lake.render.terminal.cells import short
+from tui_lake.render.terminal.look import Look, series_colour
+from tui_lake.render.terminal.scores import headline_format
 from tui_lake.text import number
 from tui_lake.training.history import Checkpoint
 
 _POWER_FOR_ZERO = -18
 
 
-def score_line(run: Portrait, look: Look, width: int, sample: Sample | None = None) -> Text:
+def score_line(run: RunView, look: Look, width: int, sample: Sample | None = None) -> Text:
     """A `sample` is larger than the curve's, so it is preferred where scores are sampled."""
     score = sample.mean_return if sample else run.headline(run.curve[-1])
     show, muted = headline_format(run.world), look.style("muted")
@@ -39,7 +39,7 @@ def score_line(run: Portrait, look: Look, width: int, sample: Sample | None = No
     )
 
 
-def chart_names(run: Portrait) -> list[str]:
+def chart_names(run: RunView) -> list[str]:
     has = {
         "residual": len(run.residuals) and not run.steps,
         "score": True,
@@ -50,12 +50,12 @@ def chart_names(run: Portrait) -> list[str]:
 
 
 def learning_chart(
-    run: Portrait,
+    run: RunView,
     name: str,
     size: tuple[int, int],
     look: Look,
-    pinned: Sequence[Portrait] = (),
-    moment: Portrait | None = None,
+    pinned: Sequence[RunView] = (),
+    moment: RunView | None = None,
 ) -> list[Text]:
     """One of `chart_names`, with a marker at an earlier `moment` of the run."""
     if name == "residual":
@@ -88,7 +88,7 @@ def learning_chart(
 
 
 def _series(
-    run: Portrait, name: str, unit: str, x_end: int, width: int
+    run: RunView, name: str, unit: str, x_end: int, width: int
 ) -> tuple[ArrayLike, ArrayLike]:
     if name == "reward":
         return binned(run.history.reward, max(2, width * run.episodes // x_end))
@@ -98,7 +98,7 @@ def _series(
     return [getattr(point, unit) for point in run.curve], ys
 
 
-def _residual_chart(run: Portrait, size: tuple[int, int], look: Look) -> list[Text]:
+def _residual_chart(run: RunView, size: tuple[int, int], look: Look) -> list[Text]:
     def tick(power: float) -> str:
         return short(10**power, 5) if power > _POWER_FOR_ZERO else "0"
 
@@ -127,7 +127,7 @@ def score_limits(
     return top - 0.1 * abs(top) - 0.01, top
 
 
-def sparklines(run: Portrait, look: Look, width: int) -> Text:
+def sparklines(run: RunView, look: Look, width: int) -> Text:
     history = run.history
     series = {"reward": history.reward, "epsilon": history.epsilon, "length": history.length}
     if not run.uses_epsilon:
@@ -146,7 +146,7 @@ def sparklines(run: Portrait, look: Look, width: int) -> Text:
     return text
 
 
-def log_lines(run: Portrait, look: Look, count: int, width: int) -> list[Text]:
+def log_lines(run: RunView, look: Look, count: int, width: int) -> list[Text]:
     """The latest checkpoints, oldest first."""
     # Early in a run, several can fall within one episode.
     by_episode = {point.episodes: point for point in run.curve if point.episodes}
@@ -154,7 +154,7 @@ def log_lines(run: Portrait, look: Look, count: int, width: int) -> list[Text]:
     return [Text(_log_line(run, point, width), look.style("muted")) for point in points]
 
 
-def _log_line(run: Portrait, point: Checkpoint, width: int) -> str:
+def _log_line(run: RunView, point: Checkpoint, width: int) -> str:
     recent = slice(max(0, point.episodes - 100), point.episodes)
     parts = [
         f"{'episode ' if width > 70 else ''}{point.episodes:>9,}",

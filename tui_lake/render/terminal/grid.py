@@ -8,7 +8,9 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 
-from tui_lake.render.cells import (
+from tui_lake.render.layers import Layer
+from tui_lake.render.run_view import RunView
+from tui_lake.render.terminal.cells import (
     Cell,
     Size,
     arrows,
@@ -18,9 +20,7 @@ from tui_lake.render.cells import (
     lay_out,
     short,
 )
-from tui_lake.render.layers import Layer
-from tui_lake.render.look import Look, level
-from tui_lake.render.portrait import Portrait
+from tui_lake.render.terminal.look import Look, level
 from tui_lake.text import count
 from tui_lake.worlds.grid import Grid
 
@@ -43,7 +43,7 @@ UNVISITED = "·"
 
 @dataclass(frozen=True)
 class PolicyGrid:
-    run: Portrait
+    run: RunView
     grid: Grid
     layer: Layer
     look: Look
@@ -144,7 +144,7 @@ class PolicyGrid:
         return [top, f"{side[0, -1]:>4}{mark:^3}{side[0, 1]:<4}", side[1, 0]]
 
 
-def describe_state(run: Portrait, state: int, look: Look, width: int) -> list[Text]:
+def describe_state(run: RunView, state: int, look: Look, width: int) -> list[Text]:
     """The values of one state, the best ones in bold and starred."""
     world, muted = run.world, look.style("muted")
     visits = int(run.visits[state].sum())

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from tui_lake.render.look import Look
+from tui_lake.render.terminal.look import Look
 from tui_lake.text import count, number, percent
 from tui_lake.worlds.world import World
 

@@ -10,9 +10,9 @@ import plotext
 from numpy.typing import ArrayLike
 from rich.text import Text
 
-from tui_lake.render.cells import short
-from tui_lake.render.look import Look
 from tui_lake.render.scales import LogScale
+from tui_lake.render.terminal.cells import short
+from tui_lake.render.terminal.look import Look
 from tui_lake.text import clipped
 
 Points = tuple[tuple[float, float], ...]

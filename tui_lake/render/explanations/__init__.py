@@ -1,0 +1,1 @@
+"""The teaching prose: an update worked through, the reason for an arrow, and the glossary."""

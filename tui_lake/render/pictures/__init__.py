@@ -1,0 +1,1 @@
+"""An environment's own pictures of an episode, in a window or as a GIF."""

@@ -1,0 +1,1 @@
+"""Runs as lines of styled text, for the app and the command line alike."""
