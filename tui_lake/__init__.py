@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from tui_lake.storage.opening import load
     from tui_lake.training.run import Run
     from tui_lake.training.starting import solve, train
+    from tui_lake.worlds.catalogue import make_env
 
 __version__ = "0.1.0"
-__all__ = ["Config", "InputError", "QLearningAgent", "Run", "load", "solve", "train"]
+__all__ = ["Config", "InputError", "QLearningAgent", "Run", "load", "make_env", "solve", "train"]
 
 # Imported on first use, so that `tui-lake --help` never waits for Numba.
 _HOMES = {
@@ -26,6 +27,7 @@ _HOMES = {
     "QLearningAgent": "agents.standalone",
     "Run": "training.run",
     "load": "storage.opening",
+    "make_env": "worlds.catalogue",
     "solve": "training.starting",
     "train": "training.starting",
 }

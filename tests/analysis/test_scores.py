@@ -10,7 +10,8 @@ from tui_lake.analysis.planning import METHODS, value_iteration
 from tui_lake.analysis.sampling import sample_score
 from tui_lake.analysis.scores import ceiling, exact_score
 from tui_lake.config import resolve
-from tui_lake.worlds.world import build_world, shaping_potential
+from tui_lake.worlds.catalogue import build_world
+from tui_lake.worlds.shaping import shaping_potential
 
 lakes = st.builds(
     Config,

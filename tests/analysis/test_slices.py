@@ -7,7 +7,7 @@ from tui_lake import Config, cancelling
 from tui_lake.analysis.evaluation import follow
 from tui_lake.analysis.planning import best_total, value_iteration
 from tui_lake.cancelling import Cancelled, cancelled_when
-from tui_lake.worlds.world import build_world
+from tui_lake.worlds.catalogue import build_world
 
 WORLDS = [
     {"map": "random:1x60"},

@@ -8,7 +8,7 @@ import numpy as np
 from tui_lake import Config, train
 from tui_lake.analysis.scores import optimum
 from tui_lake.config.algorithms import ALGORITHMS
-from tui_lake.worlds.world import build_world
+from tui_lake.worlds.catalogue import build_world
 
 ANY_ICE = (1 / 3, 1 / 3, 1 / 3, 0.15, 0.5, 0.8, 0.95, 1)
 HEADER = "Runs", "At 98% or more", "At 90% or more", "Worst", "Median", "Longest run"

@@ -21,7 +21,7 @@ from tui_lake.analysis.evaluation import greedy_policy, start_value
 from tui_lake.analysis.planning import policy_iteration, value_iteration
 from tui_lake.config.algorithms import ALGORITHMS
 from tui_lake.text import duration
-from tui_lake.worlds.world import build_world
+from tui_lake.worlds.catalogue import build_world
 
 
 def rate(steps_and_seconds):

@@ -63,7 +63,7 @@ def test_a_table_that_names_no_ice_is_scored_on_both(lake):
 
 
 def test_a_world_without_a_table_is_labelled_as_sampled(lake):
-    figures = lake("train --env Blackjack-v1 --env-arg natural=true --episodes 500 --json").json
+    figures = lake("train --env Taxi-v4 --env-arg fickle_passenger=true --steps 500 --json").json
     assert all(figures[key] is None for key in SCORES)
     low, high = figures["sampled_return_interval"]
     assert low < figures["sampled_return"] < high
@@ -75,13 +75,13 @@ def test_a_world_without_a_table_is_labelled_as_sampled(lake):
     [
         ("train --alpha 2", "alpha must be"),
         ("train --nope", "--nope"),
-        ("train --env-arg map_name=8x8", "A lake takes no env_args"),
+        ("train --env-arg map_name=8x8", "takes no env_args"),
         ("train --env Taxi-v4 --env-arg is_rainy=true --no-slippery", "contradict"),
         ("train --map nowhere.txt", "nowhere.txt"),
         ("train --out taken.npz", "--force"),
         ("train --out table.csv", "export"),
         ("--alpha 0.5 train", "after the command"),
-        ("solve --env Blackjack-v1", "cannot be solved"),
+        ("solve --env Taxi-v4 --env-arg fickle_passenger=true", "cannot be solved"),
         ("eval missing.npz", "missing.npz"),
         ("eval taken.npz", "no table"),
         ("", "needs a terminal"),

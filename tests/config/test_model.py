@@ -38,7 +38,6 @@ def test_a_preset_makes_way_for_a_chosen_setting(chosen, implied):
 
 def test_a_setting_with_no_effect_is_pointed_out():
     assert "trace_decay has no effect" in resolve(Config(trace_decay=0.5)).notes()[0]
-    assert "Taxi-v3; using Taxi-v4" in resolve(Config(env="Taxi-v3")).notes()[0]
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def test_a_run_opens_whole():
     run = load(FILES / "lake.npz")
     assert np.array_equal(run.q_table, np.load(FILES / "lake.npz")["q_table"])
     assert (run.steps, run.config.algorithm) == (5000, "sarsa-lambda")
-    assert run.world.recipe.rows == ("SFFF", "FHFF", "FFHG")
+    assert run.world.map_rows == ("SFFF", "FHFF", "FFHG")
     run.advance()
     assert np.array_equal(run.q_table, train(run.config).q_table)
 

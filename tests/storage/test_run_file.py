@@ -40,7 +40,7 @@ def test_the_run_keeps_its_lake_when_the_map_file_goes():
     Path("lake.txt").write_text("SFH\nFFG")
     train(Config(map="lake.txt", episodes=10)).save("run.npz")
     Path("lake.txt").unlink()
-    assert load("run.npz", episodes=20).world.recipe.rows == ("SFH", "FFG")
+    assert load("run.npz", episodes=20).world.map_rows == ("SFH", "FFG")
 
 
 @pytest.mark.parametrize(("name", "success"), [("slippery", 0.740165), ("not-slippery", 1)])
@@ -135,7 +135,7 @@ def test_a_map_file_is_found_beside_the_settings_that_name_it():
     Path("class/lake.txt").write_text("SG")
     Path("class/settings.toml").write_text('map = "lake.txt"\nmax-steps = 7')
     run = train(read_settings(Path("class/settings.toml")))
-    assert (run.world.recipe.rows, run.world.max_steps) == (("SG",), 7)
+    assert (run.world.map_rows, run.world.max_steps) == (("SG",), 7)
 
 
 @given(st.text('alphmgs=" .01\n[]', max_size=30))

@@ -78,7 +78,7 @@ def test_the_steps_to_the_optimum_are_right_within_a_quarter(lake, settings):
         ("sweep --vary alpha=0.1 --alpha 0.2", "both set and varied"),
         ("sweep --no-slippery --vary success_rate=0.5,0.9", "slippery is off"),
         ("sweep --seed 3", "seeds 0 to N-1"),
-        ("sweep --env CartPole-v1", "continuous"),
+        ("sweep --env Acrobot-v1", "continuous"),
     ],
 )
 def test_a_bad_sweep_is_refused_before_anything_is_written(lake, command, cause):

@@ -61,7 +61,7 @@ def test_a_runs_own_settings_repeat_it(env, algorithm):
 
 
 def test_seeds_differ():
-    tables = {train(Config(episodes=50, seed=seed)).q_table.tobytes() for seed in range(5)}
+    tables = {train(Config(episodes=500, seed=seed)).q_table.tobytes() for seed in range(5)}
     assert len(tables) == 5
 
 

@@ -10,7 +10,7 @@ from gymnasium.wrappers import TimeLimit, TransformReward
 from tests.toy_worlds import CORRIDOR, Corridor
 from tui_lake import Config, InputError, load, solve, train
 from tui_lake.training.timeline import Timeline
-from tui_lake.worlds.world import build_world
+from tui_lake.worlds.catalogue import build_world
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tui_lake import Config, InputError
-from tui_lake.config import world_settings
+from tui_lake.worlds.catalogue import asked_of_world
 from tui_lake.worlds.drawing import Drawing
 from tui_lake.worlds.lake_maps import lake_rows, random_lake, with_path
 from tui_lake.worlds.map_text import check_rows, parse_map
@@ -15,7 +15,7 @@ ROWS = ("FSF", "HFH", "GFG")
 
 
 def rows_of(lake):
-    return lake_rows(world_settings(Config(map=lake)))
+    return lake_rows(asked_of_world(Config(map=lake)))
 
 
 @pytest.mark.parametrize(

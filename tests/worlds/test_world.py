@@ -4,8 +4,8 @@ import pytest
 from tests.toy_worlds import CASINO, CORRIDOR, OFFSET
 from tui_lake import Config, InputError, train
 from tui_lake.errors import LakeError
-from tui_lake.worlds.episodes import Move, describe_result
-from tui_lake.worlds.world import build_world
+from tui_lake.worlds.catalogue import build_world
+from tui_lake.worlds.episodes import Move, result_of
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def test_the_taxi_grid_agrees_with_gymnasiums_numbering():
         row, column, passenger, destination = taxi.decode(state)
         assert world.grid.locate(state) == (row, column, passenger * 4 + destination)
         blocked = column < 4 and taxi.P[state][2][0][1] == state
-        assert world.grid.wall_on_right(row, column) == blocked
+        assert ((row, column) in world.grid.fences) == blocked
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_the_taxi_grid_agrees_with_gymnasiums_numbering():
         ({"env": CORRIDOR, "env_args": {"table": "false"}}, False),
         ({"env": CORRIDOR, "env_args": {"table": "none"}}, False),
         ({"env": "Taxi-v4", "env_args": {"fickle_passenger": True}}, False),
-        ({"env": "Blackjack-v1"}, False),
+        ({"env": "Blackjack-v1"}, True),
     ],
 )
 def test_only_a_faithful_table_is_trusted(settings, exact):
@@ -55,7 +55,7 @@ def test_tuples_and_spaces_that_do_not_start_at_zero_are_learned():
 
 @pytest.mark.parametrize(
     ("env", "cause"),
-    [("CartPole-v1", "continuous"), ("Nowhere-v0", "doesn't exist"), ("no_such:X-v0", "no_such")],
+    [("Acrobot-v1", "continuous"), ("Nowhere-v0", "doesn't exist"), ("no_such:X-v0", "no_such")],
 )
 def test_an_unusable_environment_is_refused(env, cause):
     with pytest.raises(InputError, match=cause):
@@ -69,5 +69,5 @@ def test_a_failing_environment_is_named():
 
 def test_a_slip_is_told_from_a_move_and_a_bump():
     world = build_world(Config())
-    told = [describe_result(world, Move(0, 1, 0, to, False, False)) for to in (4, 1, 0)]
+    told = [result_of(world, Move(0, 1, 0, to, False, False)).words for to in (4, 1, 0)]
     assert told == ["moved ↓ down", "slipped → right", "hit a wall"]

@@ -16,7 +16,7 @@ def reachable(world: World) -> Flags:
     sources, targets = _edges(model, np.ones(world.shape, np.bool_))
     reached = np.zeros(world.n_states, np.bool_)
     reached[_breadth_first(sources, targets, model.start > 0)] = True
-    return reached
+    return reached & world.playable
 
 
 def leading_to(model: Model, outcomes: Flags, allowed: Flags) -> Counts:

@@ -10,8 +10,9 @@ from tui_lake.analysis.evaluation import follow, greedy_policy, start_value
 from tui_lake.analysis.planning import best_total, value_iteration
 from tui_lake.analysis.sampling import Sample
 from tui_lake.config import Settings
+from tui_lake.worlds.catalogue import build_world
 from tui_lake.worlds.model import Floats
-from tui_lake.worlds.world import World, build_world
+from tui_lake.worlds.world import World
 
 NEAR_OPTIMAL = 0.02
 
@@ -62,7 +63,7 @@ def ceiling(world: World) -> Ceiling:
 def optimum(world: World, gamma: float) -> Optimum:
     model = world.exact_model
     q_table = value_iteration(model, gamma).q_table * world.playable[:, None]
-    policy = greedy_policy(q_table, "random")
+    policy = world.as_seen(greedy_policy(q_table, "random"))
     value = start_value(model, policy, gamma, world.max_steps)
     course = follow(model, policy, world.max_steps)
     return Optimum(q_table, policy, value, course.success, course.mean_return, course.time_in)

@@ -7,12 +7,12 @@ from contextlib import suppress
 
 import click
 
-from tui_lake.cli import evaluate, export, pipeline, replay, show, solve, sweep, train
+from tui_lake.cli import evaluate, export, pipeline, replay, show, solve, sweep, train, worlds
 from tui_lake.cli.app import app
 from tui_lake.errors import InputError, LakeError
 from tui_lake.text import printable
 
-for _module in (train, solve, evaluate, show, replay, export, pipeline, sweep):
+for _module in (train, solve, evaluate, show, replay, export, pipeline, sweep, worlds):
     app.add_command(_module.command)
 
 

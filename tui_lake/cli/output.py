@@ -57,7 +57,7 @@ class Printer:
         if grid := run.world.grid:
             picture = render.grid.PolicyGrid(run, grid, layer(run), self.look)
             width = max(shutil.get_terminal_size().columns, 2 * grid.width)
-            for at in range(run.world.n_states // (grid.height * grid.width)):
+            for at in range(grid.n_layers):
                 heading = filter(None, [grid.describe_layer(at)])
                 self.print(
                     *heading, *picture.lines(width, 2 * grid.height, grid.state_at(0, 0, at)), ""

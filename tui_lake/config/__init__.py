@@ -5,6 +5,7 @@ from tui_lake.config.model import SETTINGS, Settings, WorldSettings
 from tui_lake.config.request import Config
 from tui_lake.config.resolving import resolve, world_settings
 from tui_lake.config.setting import Setting
+from tui_lake.config.world_file import WorldFile
 
 __all__ = [
     "SETTINGS",
@@ -12,6 +13,7 @@ __all__ = [
     "Scale",
     "Setting",
     "Settings",
+    "WorldFile",
     "WorldSettings",
     "resolve",
     "world_settings",

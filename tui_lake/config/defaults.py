@@ -5,6 +5,7 @@ Nothing here can see where moves lead, or the solution: learning stays model-fre
 
 from collections.abc import Mapping
 from math import inf, sqrt
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from tui_lake.config.algorithms import ALGORITHMS
@@ -45,9 +46,18 @@ class Scale(NamedTuple):
     step_reward: float = 0.0
     largest_reward: float = 1.0
     """In size, whatever its sign."""
+    takes: frozenset[str] = frozenset()
+    """The settings that the world has a use for, and below, its own values for some of them."""
+    implied: Values = MappingProxyType({})
+    hints: Values = MappingProxyType({})
+    """Settings that the world suggests for the `default` preset, where sizes are no guide."""
 
 
-SMALL_LAKE = Scale(16, 4, 100, sparse=True, last_reward=1.0)
+LAKE_SETTINGS = frozenset(
+    ("map", "hole_density", "map_seed", "slippery", "success_rate", "shaping")
+) | {"goal_reward", "hole_reward", "step_reward"}
+SMALL_LAKE = Scale(16, 4, 100, sparse=True, last_reward=1.0, takes=LAKE_SETTINGS)
+"""The default world, for showing settings before any world has been built."""
 
 
 def step_budget(values: Values, scale: Scale) -> int:
@@ -92,7 +102,7 @@ def suited_to(values: Values, request: Values, scale: Scale) -> dict[str, Any]:
 def _optimism_wears_off(values: Values, scale: Scale) -> bool:
     """On a safe loop only the discount wears it away, and that takes time."""
     episodes = min(values["episodes"], (values["steps"] or inf) / _episode_length(scale))
-    return bool(episodes >= 1.5 * scale.states and values["gamma"] <= PATIENT_GAMMA)
+    return bool(episodes >= 100 + 1.5 * scale.states and values["gamma"] <= PATIENT_GAMMA)
 
 
 def is_short(values: Values, scale: Scale) -> bool:

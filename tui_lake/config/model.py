@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any, Literal, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, get_args
 
-from pydantic import JsonValue
+from pydantic import Field, InstanceOf, JsonValue
 
 from tui_lake.config.algorithms import ALGORITHMS, Algorithm
-from tui_lake.config.limits import FAMILIES, MAX_STEP_LIMIT, RETIRED, Family, present_id
+from tui_lake.config.limits import MAX_STATES, MAX_STEP_LIMIT
 from tui_lake.config.presets import PRESETS
 from tui_lake.config.setting import AUTO, Group, Setting, declare
+from tui_lake.config.world_file import WorldFile
 
 if TYPE_CHECKING:
     from tui_lake.config.request import Config
@@ -22,12 +23,8 @@ ScheduleName = Literal["constant", "exponential", "linear", "visits"]
 Condition = Callable[["Settings"], bool]
 
 
-def _on_lake(config: "Settings") -> bool:
-    return config.family == "lake"
-
-
-def _on_random_lake(config: "Settings") -> bool:
-    return _on_lake(config) and isinstance(config.map, str) and config.map.startswith("random:")
+def _is_random(config: "Settings") -> bool:
+    return "map" in config.takes and str(config.map).startswith("random:")
 
 
 def _own(name: str) -> Condition:
@@ -55,52 +52,47 @@ class WorldSettings:
 
     request: "Config" = field(compare=False, repr=False)
     """What the user asked for."""
+    takes: frozenset[str] = field(compare=False, repr=False)
+    """Which of the settings below this world has any use for."""
 
     # fmt: off
-    env: str = declare(
+    env: str | InstanceOf[WorldFile] = declare(
         "FrozenLake-v1", "World",
-        "A Gymnasium id, such as CliffWalking-v1, Taxi-v4, Blackjack-v1 or module:Name-v0.",
-        min_length=1)
+        "A built-in world (tui-lake worlds lists them), a grid's .toml, an .npz of arrays, or a "
+        "Gymnasium id such as module:Name-v0.")
     env_args: dict[str, JsonValue] = declare(
-        {}, "World", "Keyword arguments for the environment, as in fickle_passenger=true.",
-        when=lambda config: not _on_lake(config))
+        {}, "World", "The world's own parameters, as in fickle_passenger=true or states=100.")
     map: str | tuple[str, ...] = declare(
-        "4x4", "World", "The lake: 4x4, 8x8, random:SIZE, a map file, or rows as in SFH/FFG.",
-        when=_on_lake)
+        "4x4", "World", "The lake: 4x4, 8x8, random:SIZE, a map file, or rows as in SFH/F#G.")
     hole_density: float = declare(
         0.1, "World", "The chance that a tile of a random lake is a hole.",
-        when=_on_random_lake, ge=0, le=1)
+        when=_is_random, ge=0, le=1)
     map_seed: int = declare(
-        0, "World", "Which random lake to make.", when=_on_random_lake, ge=0, le=2**63 - 1)
+        0, "World", "Which random lake to make.", when=_is_random, ge=0, le=2**63 - 1)
     slippery: bool = declare(
-        True, "World", "Whether a move can slip sideways. For the taxi, whether it rains.",
-        when=lambda config: config.family != "other")
+        True, "World", "Whether a move can slip sideways. For the taxi, whether it rains.")
     success_rate: float = declare(
         1 / 3, "World", "The chance that a move on slippery ice goes where it was aimed.",
-        when=lambda config: _on_lake(config) and config.slippery, ge=0, le=1)
+        when=lambda config: config.slippery, ge=0, le=1)
     goal_reward: float = declare(
-        1.0, "World", "Paid on reaching G.", when=_on_lake, **_REWARD_LIMITS)
+        1.0, "World", "Paid on reaching G.", **_REWARD_LIMITS)
     hole_reward: float = declare(
-        0.0, "World", "Paid on falling into a hole.", when=_on_lake, **_REWARD_LIMITS)
+        0.0, "World", "Paid on falling into a hole.", **_REWARD_LIMITS)
     step_reward: float = declare(
-        0.0, "World", "Paid on every other step.", when=_on_lake, **_REWARD_LIMITS)
+        0.0, "World", "Paid on each step that has no reward of its own.", **_REWARD_LIMITS)
     shaping: Literal["none", "distance"] = declare(
         "none", "World",
-        "distance also pays the learner for nearing G. The best policy stays the same.",
-        when=_on_lake)
+        "distance also pays the learner for nearing G. The best policy stays the same.")
+    bins: tuple[Annotated[int, Field(ge=1, le=MAX_STATES)], ...] | None = declare(
+        AUTO, "World",
+        "How many equal bins each continuous part of an observation is cut into: N, or N,N,...")
+    bounds: tuple[tuple[float, float], ...] | None = declare(
+        AUTO, "World", "The range that each part's bins cover, as LOW:HIGH,LOW:HIGH,...")
     max_steps: int | None = declare(
         AUTO, "World",
         "The step limit of an episode. Auto is 12.5 x (rows + columns) on a lake.",
         ge=1, le=MAX_STEP_LIMIT)
     # fmt: on
-
-    @property
-    def env_id(self) -> str:
-        return present_id(self.env)
-
-    @property
-    def family(self) -> Family:
-        return FAMILIES.get(self.env_id, "other")
 
 
 @dataclass(frozen=True)
@@ -216,8 +208,8 @@ class Settings(WorldSettings):
     # fmt: on
 
     @classmethod
-    def checked(cls, request: "Config", values: Mapping[str, Any]) -> Self:
-        return cls(request, **{name: each.checked(values[name]) for name, each in SETTINGS.items()})
+    def checked(cls, request: "Config", takes: frozenset[str], values: Mapping[str, Any]) -> Self:
+        return cls(request, takes, **{n: each.checked(values[n]) for n, each in SETTINGS.items()})
 
     @property
     def learner(self) -> Algorithm:
@@ -232,14 +224,11 @@ class Settings(WorldSettings):
 
     def notes(self) -> list[str]:
         """What the user should know about how their request was taken."""
-        notes = [
+        return [
             f"{name} has no effect with these settings."
             for name in self.request
             if not SETTINGS[name].applies(self)
         ]
-        if (env := self.request.get("env")) in RETIRED:
-            notes.insert(0, f"Gymnasium has retired {env}; using {self.env_id}.")
-        return notes
 
 
 _DECLARED = [Setting.from_field(each) for each in fields(Settings) if each.metadata]

@@ -1,14 +1,15 @@
 """What a user asks for: a few settings, each checked, with the rest left open."""
 
+import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from reprlib import repr as short_repr
 from typing import Any
 
-from tui_lake.config.limits import present_id
 from tui_lake.config.model import SETTINGS
 from tui_lake.config.setting import AUTO, Setting
 from tui_lake.config.typed_values import understand
+from tui_lake.config.world_file import WorldFile
 from tui_lake.errors import InputError
 
 _OVERRULES = {
@@ -50,9 +51,10 @@ class Config(Mapping[str, Any]):
         return f"Config({', '.join(f'{name}={value!r}' for name, value in self.items())})"
 
     @property
-    def env(self) -> str:
+    def env(self) -> str | WorldFile:
         """The world that is asked for, which is the one setting needed before all others."""
-        return str(self.get("env", SETTINGS["env"].default))
+        env: str | WorldFile = self.get("env", SETTINGS["env"].default)
+        return env
 
     def merge(self, /, **changes: Any) -> "Config":
         """Lay changes over this request, dropping the earlier choices that they overrule.
@@ -67,11 +69,16 @@ class Config(Mapping[str, Any]):
             floor = f"{name}_min"
             if later.get(name, 1) < kept.get(floor, 0) or kept.get(name, 1) < later.get(floor, 0):
                 kept.pop(floor if name in later else name, None)
-        if "env" in later and present_id(later.env) != present_id(self.env):
-            kept.pop("env_args", None)
+        if "env" in later and _stem(later.env) != _stem(self.env):
+            for name in ("env_args", "bins", "bounds"):
+                kept.pop(name, None)
         if later.get("slippery") is False:
             kept.pop("success_rate", None)
         return Config(**{**kept, **later})
+
+    def as_json(self) -> dict[str, Any]:
+        """In plain values, from which `Config(**values)` makes this request again."""
+        return {n: v.as_json() if isinstance(v, WorldFile) else v for n, v in self.items()}
 
     def without(self, *names: str) -> "Config":
         """Hand these settings back to the preset."""
@@ -83,6 +90,11 @@ def setting_named(name: str) -> Setting:
         hints = [f" Did you mean {match}?" for match in get_close_matches(name, SETTINGS, n=1)]
         raise InputError(f"There is no setting {short_repr(name)}.{''.join(hints)}")
     return SETTINGS[name]
+
+
+def _stem(env: str | WorldFile) -> str:
+    """A world's name without its module, folder or version."""
+    return re.sub(r"^.*[:/]|-v\d+$", "", str(env))
 
 
 def _checked(setting: Setting, typed: Any) -> Any:

@@ -1,16 +1,15 @@
 """From a request to complete settings. This is the only place where precedence is decided.
 
 Later ones win: what each setting declares; the preset, or for `default` what suits the learner and
-the world; what the world's id says; what the request implies; the request itself.
+the world; what the world itself implies; what the request implies; the request itself.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from math import ceil
 from typing import Any
 
 from tui_lake.config import defaults
 from tui_lake.config.defaults import SMALL_LAKE, Scale
-from tui_lake.config.limits import present_id
 from tui_lake.config.model import MAX_EPISODES, SETTINGS, Settings, WorldSettings
 from tui_lake.config.presets import PRESETS
 from tui_lake.config.request import Config
@@ -22,35 +21,33 @@ _MAX_AUTO_EPISODES = 5_000_000
 _GENTLE_START = 0.1
 
 _DECLARED = {name: setting.default for name, setting in SETTINGS.items()}
-_IMPLIED_BY_ID: dict[str, dict[str, Any]] = {
-    "FrozenLake8x8-v1": {"map": "8x8"},
-    "CliffWalking-v1": {"slippery": False},
-    "CliffWalkingSlippery-v1": {"slippery": True},
-    "Taxi-v4": {"slippery": False},
-}
 
 Values = dict[str, Any]
 
 
-def world_settings(request: Config) -> WorldSettings:
+def world_settings(
+    request: Config, takes: frozenset[str], implied: Mapping[str, Any]
+) -> WorldSettings:
     """The part that comes first, since the rest depends on the world that it describes."""
-    values = _layered(request)
-    return WorldSettings(request, **{n: values[n] for n in values if SETTINGS[n].group == "World"})
+    values = _layered(request, implied)
+    own = {name: values[name] for name in values if SETTINGS[name].group == "World"}
+    return WorldSettings(request, takes, **own)
 
 
 def resolve(
     request: Config,
-    scale: Scale = SMALL_LAKE,
+    scale: Scale | None = None,
     *,
     from_table: bool = False,
     suit: Callable[[Values, Config, Scale], Values] = defaults.suited_to,
 ) -> Settings:
     """Work out every setting. `from_table` is for a run that starts with knowledge.
 
-    Without the world's `scale` this is a preview: right in which settings apply, but not in the
-    numbers that depend on the world.
+    Without the world's `scale` this is a preview, right in all that does not depend on the world.
     """
-    values = _layered(request) | {"max_steps": scale.max_steps}
+    if scale is None:
+        scale = SMALL_LAKE._replace(takes=frozenset(request)) if "env" in request else SMALL_LAKE
+    values = _layered(request, scale.implied) | {"max_steps": scale.max_steps}
     _settle_length(values, scale)
     suited = suit(values, request, scale)
     values |= {name: suited[name] for name in suited if request.get(name) is AUTO}
@@ -62,14 +59,14 @@ def resolve(
         if from_table and name not in request:  # Knowledge is not met with a beginner's boldness.
             values[name] = min(values[name], _GENTLE_START)
         _settle_schedule(name, values, request, scale)
-    return Settings.checked(request, values)
+    return Settings.checked(request, scale.takes, values)
 
 
-def _layered(request: Config) -> Values:
-    env = present_id(request.env)
+def _layered(request: Config, of_world: Mapping[str, Any]) -> Values:
     preset = PRESETS[request.get("preset", "default")]
-    layers = (_DECLARED, preset, _IMPLIED_BY_ID.get(env, {}), _implied_by(request), request)
-    return {name: value for layer in layers for name, value in layer.items()} | {"env": env}
+    values = {**_DECLARED, **preset, **of_world, **_implied_by(request), **request}
+    # "Auto" leaves it to the world, which also knows its own name best.
+    return values | {n: v for n, v in of_world.items() if n == "env" or values[n] is AUTO}
 
 
 def _implied_by(request: Config) -> Values:

@@ -23,6 +23,7 @@ _KINDS = {
     bool: "yes or no",
     dict: "NAME=VALUE pairs",
     str: "text",
+    tuple: "a list with commas between",
 }
 
 
@@ -48,7 +49,7 @@ class Setting:
     default: Any
     choices: tuple[str, ...]
     bounds: Mapping[str, Any]
-    applies: Callable[[Any], bool]
+    when: Callable[[Any], bool]
 
     @classmethod
     def from_field(cls, declared: Field[Any]) -> "Setting":
@@ -83,6 +84,15 @@ class Setting:
             return f"above 0, up to {bounds['le']}"
         return f"{bounds['ge']} to {bounds['le']}"
 
+    def applies(self, settings: Any) -> bool:
+        """Whether this setting has an effect, given all the others."""
+        is_foreign = self.group == "World" and self.name not in (
+            "env",
+            "max_steps",
+            *settings.takes,
+        )
+        return not is_foreign and self.when(settings)
+
     def checked(self, value: Any) -> Any:
         """The value in this setting's type. Raises InputError, in words that name the cause."""
         try:
@@ -110,8 +120,11 @@ def as_text(value: Any) -> str:
             return "yes" if value else "no"
         case float():
             return repr(value).removesuffix(".0")
-        case tuple():
+        case (str(), *_):
             return "/".join(value)
+        case tuple():
+            pairs = (item if isinstance(item, tuple) else (item,) for item in value)
+            return ",".join(":".join(map(as_text, pair)) for pair in pairs)
         case dict():
             return " ".join(
                 f"{key}={json.dumps(item, separators=(',', ':'))}" for key, item in value.items()

@@ -2,13 +2,15 @@
 
 import json
 import re
+from contextlib import suppress
 from os import PathLike, fspath
 from typing import Any
 
 from tui_lake.config.setting import Setting
+from tui_lake.config.world_file import WorldFile
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
-_ROWS = re.compile(r"[SFHG]+(/[SFHG]+)+|(?=.*S)(?=.*G)[SFHG]+")
+_ROWS = re.compile(r"[SFHG#]+(/[SFHG#]+)+|(?=.*S)(?=.*G)[SFHG#]+")
 _KEYWORD_BREAK = re.compile(r"[\s,]+(?=[A-Za-z_]\w*=)")
 _PYTHON_WORDS = {"True": True, "False": False, "None": None}
 
@@ -17,6 +19,11 @@ def understand(setting: Setting, value: Any) -> Any:
     """Turn everyday spellings into plain values. What stays unclear is left to validation."""
     if isinstance(value, PathLike):
         return fspath(value)
+    if setting.name == "env" and isinstance(value, dict):
+        with suppress(ValueError, TypeError, KeyError):
+            return WorldFile.from_json(value)
+    if setting.name == "bins" and type(value) is int:
+        return (value,)
     if not isinstance(value, str):
         return value
     text = value.strip()
@@ -26,6 +33,9 @@ def understand(setting: Setting, value: Any) -> Any:
         return text.lower().replace("_", "-")
     if setting.kind is dict:
         return _keywords(text)
+    if setting.name in ("bins", "bounds"):
+        items = re.split(r"[\s,x]+", text) if setting.name == "bins" else text.split(",")
+        return [item.split(":") for item in items] if setting.name == "bounds" else items
     if setting.kind in (int, float):
         return _number(text, setting.kind)
     if setting.name == "map" and _ROWS.fullmatch(text):

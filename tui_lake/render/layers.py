@@ -65,12 +65,13 @@ _LAYERS: dict[str, Callable[[RunView], Layer]] = {
 
 
 def available(run: RunView) -> list[str]:
-    exact = run.world.model is not None
+    exact, grid = run.world.model is not None, run.world.grid
     possible = {
         "error": run.optimal_table is not None,
         "mistakes": exact,
         "time": exact,
-        "falls": run.config.family == "lake",
+        "falls": exact
+        and any(t.ends and t.look == "danger" for t in (grid.palette if grid else ())),
     }
     return [name for name in _LAYERS if possible.get(name, True)]
 

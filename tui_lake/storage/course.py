@@ -12,14 +12,13 @@ from gymnasium.envs.toy_text.frozen_lake import MAPS
 
 from tui_lake.analysis.evaluation import greedy_policy
 from tui_lake.config import SETTINGS, Config
-from tui_lake.config.limits import present_id
 from tui_lake.errors import InputError
 from tui_lake.storage.atomic import writing
 from tui_lake.storage.pickles import PickledArray, portable_pickle
 from tui_lake.text import number
 from tui_lake.training.run import Run
+from tui_lake.worlds.catalogue import build_world, built_in_kind
 from tui_lake.worlds.episodes import play_one
-from tui_lake.worlds.world import build_world
 
 Model = dict[str, Any]
 """The course's name for its dict."""
@@ -78,7 +77,8 @@ def recipe_in(model: Mapping[str, Any]) -> dict[str, Any]:
 
 def step_limit(env: str, max_steps: int | None) -> int | None:
     """The course's loop stops at `max_steps`, and `gym.make` adds the environment's own limit."""
-    spec = gymnasium.registry.get(present_id(env.rpartition(":")[2]))
+    kind = built_in_kind(name := env.rpartition(":")[2])
+    spec = gymnasium.registry.get(kind.name if kind else name)
     limits = (max_steps, spec.max_episode_steps if spec else None)
     return min(filter(None, limits), default=None)
 
@@ -127,7 +127,7 @@ def describe_grade(model: Model) -> list[str]:
 
 def _graded(run: Run) -> Model:
     config, world = run.config, _world_entries(run)
-    seeds = list(TAXI_SEEDS if config.family == "taxi" else range(_EPISODES))
+    seeds = list(TAXI_SEEDS if config.env == "Taxi-v4" else range(_EPISODES))
     model: Model = world | {
         "max_steps": run.world.max_steps,
         "n_training_episodes": run.episodes,
@@ -143,8 +143,8 @@ def _graded(run: Run) -> Model:
     model |= {key: recipe[key] for key in recipe.keys() - {"env_id", "max_steps"}}
     if "n_eval_episodes" not in recipe:
         model["n_eval_episodes"] = len(model["eval_seed"]) or _EPISODES
-    if recipe.get("env_id") == config.env_id == "FrozenLake-v1":
-        model["env_id"] = config.env_id
+    if recipe.get("env_id") == config.env == "FrozenLake-v1":
+        model["env_id"] = config.env
     if step_limit(model["env_id"], recipe.get("max_steps")) == run.world.max_steps:
         model["max_steps"] = recipe.get("max_steps", run.world.max_steps)
     model["qtable"] = run.q_table.copy()
@@ -158,18 +158,20 @@ def _world_entries(run: Run) -> Model:
         raise _ungradable("observations that are not row numbers")
     if config.env_args:
         raise _ungradable("env_args")
-    if config.family == "taxi":
+    if world.recipe.maker or config.bins:
+        raise _ungradable("walls, bins or rules that Gymnasium does not have")
+    if config.env == "Taxi-v4":
         if config.slippery:
             raise _ungradable("rain")
         return {"env_id": "Taxi-v3"}  # Its notebooks know no v4, which is the same when dry.
-    if config.family == "cliff":
+    if str(config.env).startswith("CliffWalking"):
         return {"env_id": f"CliffWalking{'Slippery' if config.slippery else ''}-v1"}
-    if config.family != "lake":
-        return {"env_id": config.env_id}
+    if not world.map_rows:
+        return {"env_id": config.env}
     for name, value in config.in_use().items():
         if name in _LAKE_RULES and value != SETTINGS[name].default:
             raise _ungradable(f"a {name} of its own")
-    lake = next((name for name, rows in MAPS.items() if tuple(rows) == world.recipe.rows), None)
+    lake = next((name for name, rows in MAPS.items() if tuple(rows) == world.map_rows), None)
     if lake is None:
         raise _ungradable("a map of its own")
     entries = {"env_id": "FrozenLake8x8-v1" if lake == "8x8" else "FrozenLake-v1", "map_name": lake}

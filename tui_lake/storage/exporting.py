@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tui_lake.config import SETTINGS
+from tui_lake.config import SETTINGS, WorldFile
 from tui_lake.storage.atomic import writing
 from tui_lake.storage.pickles import portable_pickle
 from tui_lake.training.run import Run
@@ -24,13 +24,15 @@ def _as_csv(run: Run) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["state", *(action.name for action in run.world.actions)])
-    writer.writerows([state, *row] for state, row in enumerate(run.q_table.tolist()))
+    parts = run.world.observation_parts
+    states = parts[0] if len(parts) == 1 else range(run.world.n_states)
+    writer.writerows([state, *row] for state, row in zip(states, run.q_table.tolist(), strict=True))
     return text.getvalue().encode()
 
 
 def _as_json(run: Run) -> bytes:
     settings = {
-        name: value
+        name: value.as_json() if isinstance(value, WorldFile) else value
         for name, value in run.config.in_use().items()
         if SETTINGS[name].group == "World" or name in ("algorithm", "gamma", "ties")
     }

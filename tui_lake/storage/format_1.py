@@ -8,12 +8,22 @@ from tui_lake.config.algorithms import ALGORITHMS
 
 def upgraded_about(about: dict[str, Any]) -> dict[str, Any]:
     """Format 1 listed the names of the chosen settings, and kept their values with the rest."""
-    return about | {"request": {name: about["settings"][name] for name in about["given"]}}
+    request = {name: about["settings"][name] for name in about["given"]}
+    return about | {
+        "request": request,
+        "settings": {"bins": None, "bounds": None} | about["settings"],
+    }
 
 
 def pinned_request(request: Config, scale: Scale) -> Config:
     """Ask for what this request came to under format 1, whose sweeps stored only requests."""
-    then = resolve(request, scale, suit=_defaults_then).in_use()
+    # Only the lake, the cliff and the taxi had defaults of their own, and only they can slip.
+    known = "slippery" in scale.takes
+    then = resolve(
+        request,
+        scale._replace(sparse=scale.sparse and known, steady=scale.steady and known),
+        suit=_defaults_then,
+    ).in_use()
     return request if then == resolve(request, scale).in_use() else Config(**then).without("seed")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_lake.config import Config, resolve, world_settings
+from tui_lake.config import Config, resolve
 from tui_lake.errors import InputError
 from tui_lake.storage import course
 from tui_lake.storage.action_names import column_order
@@ -13,19 +13,22 @@ from tui_lake.storage.foreign_table import ForeignTable
 from tui_lake.storage.settings_file import safe_env
 from tui_lake.training.run import Run
 from tui_lake.training.starting import run_from_table
-from tui_lake.worlds.environment import state_number
+from tui_lake.worlds.catalogue import build_world, built_in_kind, built_in_kinds
 from tui_lake.worlds.lake_maps import is_named
 from tui_lake.worlds.model import Floats
-from tui_lake.worlds.world import World, build_world, shaping_potential
+from tui_lake.worlds.observations import state_number
+from tui_lake.worlds.shaping import shaping_potential
+from tui_lake.worlds.world import World
 
 _LARGEST_VALUE = 1e30
-_WORLDS: dict[tuple[int, int], dict[str, str]] = {
-    (16, 4): {"map": "4x4"},
-    (48, 4): {"env": "CliffWalking-v1"},
-    (64, 4): {"map": "8x8"},
-    (500, 6): {"env": "Taxi-v4"},
-    (704, 2): {"env": "Blackjack-v1"},
-}
+_WORLDS = dict(
+    sorted(
+        (shape, ({} if "map" in settings else {"env": kind.name}) | dict(settings))
+        for kind in built_in_kinds().values()
+        for shape, settings in kind.tables.items()
+    )
+)
+"""The settings that a table is taken to be for, by its shape."""
 
 
 def import_table(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
@@ -41,13 +44,14 @@ def import_table(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
     notes: list[str] = []
     recipe = course.recipe_in(table.about)
     if recipe and "max_steps" not in settings:
-        limit = course.step_limit(config.env, own.get("max_steps"))
+        limit = course.step_limit(str(config.env), own.get("max_steps"))
         if limit and limit != own.get("max_steps"):
             config = config.merge(max_steps=limit)
             notes.append(f"Episodes end after {limit:,} steps, the limit of {config.env} itself.")
 
     assumed = []
-    if world_settings(config).env_id == "FrozenLake-v1" and "map" not in config:
+    kind = built_in_kind(config.env)
+    if kind and kind.name == Config().env and "map" not in config:
         guess = _guess_world(table)
         if "env" not in config or "map" in guess:
             config = Config(**config, **guess)
@@ -55,13 +59,14 @@ def import_table(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
     world = build_world(config)
     values = _fit(table, world, notes)
     if "shaping" not in own and values.shape == world.shape:
-        values = values - shaping_potential(world, resolve(config))[:, None]
+        values = values - shaping_potential(world, resolve(config, world.scale))[:, None]
     run = run_from_table(config, values)
     run.course_recipe = recipe
     if "initial_value" in settings:
         notes.append("initial_value has no effect on a table that is read from a file.")
 
-    run.ice_is_assumed = run.config.family in ("lake", "cliff") and not own.keys() & {
+    is_icy = world.has_ice
+    run.ice_is_assumed = is_icy and not own.keys() & {
         "slippery",
         "success_rate",
     }
@@ -139,7 +144,10 @@ def _fit(table: ForeignTable, world: World, notes: list[str]) -> Floats:
     rows = _in_our_order(table, world, notes)
 
     if table.states is not None and rows.shape[1] == len(ours):
-        if _counts_from_one(table, world.n_states):
+        first = world.observation_parts[0].start
+        if sorted(table.states) == [(state,) for state in range(world.n_states)]:
+            places = [state[0] for state in table.states]  # Row numbers, whatever the observations.
+        elif first != 1 and _counts_from_one(table, world.n_states):
             places = [state[0] - 1 for state in table.states]
             notes.append("The file numbers its states from 1; here they count from 0.")
         else:
@@ -166,7 +174,11 @@ def _number(state: tuple[int, ...], world: World) -> int:
     parts = world.observation_parts
     if len(state) == 1 < len(parts):
         parts = (range(world.n_states),)
-    if len(state) == 2 and world.grid and world.n_states == world.grid.height * world.grid.width:
+    if (
+        len(state) == 2 > len(parts)
+        and world.grid
+        and world.n_states == world.grid.height * world.grid.width
+    ):
         parts = (range(world.grid.height), range(world.grid.width))
     try:
         return state_number(state, parts)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 from zipfile import ZipFile
 
+from tui_lake.config import WorldFile
 from tui_lake.errors import InputError
 from tui_lake.storage.places import state_folder
 from tui_lake.text import count, decode, read_bytes
@@ -78,8 +79,12 @@ RESCUED = BoundedFolder("rescued", "rescued run", ".npz", 20, 500 * 2**20)
 
 
 def run_path(run: "Run") -> Path:
-    story = json.dumps([run.config.values(), run.source, run.steps], default=str)
+    story = json.dumps([run.config.values(), run.source, run.steps], default=_digest)
     return RUNS.path_for(story.encode() + run.q_table.tobytes())
+
+
+def _digest(file: WorldFile) -> str:
+    return hashlib.sha256(file.content).hexdigest()
 
 
 def lake_path(rows: Rows) -> Path:
@@ -89,7 +94,7 @@ def lake_path(rows: Rows) -> Path:
 def read_lake(path: Path) -> Rows:
     """A lake as it was left in the editor, where it may still lack a start or a goal."""
     rows = tuple(decode(read_bytes(path, MAX_MAP_BYTES), path).split())
-    if len(set(map(len, rows))) != 1 or not set("".join(rows)) <= set("SFHG"):
+    if len(set(map(len, rows))) != 1 or not set("".join(rows)) <= set("SFHG#"):
         raise InputError(f"The lake kept in {path} is damaged.")
     return rows
 

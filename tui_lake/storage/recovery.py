@@ -16,7 +16,7 @@ from tui_lake.config import Config
 from tui_lake.errors import LakeError
 from tui_lake.storage import recent
 from tui_lake.storage.atomic import write_text
-from tui_lake.storage.places import fresh_path, state_folder
+from tui_lake.storage.places import MAX_PLAN_BYTES, fresh_path, state_folder
 from tui_lake.storage.settings_file import MAX_SETTINGS_BYTES, settings_from
 from tui_lake.text import count, read_bytes
 from tui_lake.worlds.map_text import write_out
@@ -105,7 +105,7 @@ class Recovery:
         )
         try:
             if path.exists():
-                return TypeAdapter(Desk).validate_json(read_bytes(path, MAX_SETTINGS_BYTES))
+                return TypeAdapter(Desk).validate_json(read_bytes(path, MAX_PLAN_BYTES))
             # Version 0.1 kept the runs themselves here, and wrote the settings after them.
             text = read_bytes(settings, MAX_SETTINGS_BYTES) if settings.exists() else b"{}"
             pinned = tuple(sorted(self.folder.glob("pinned-*.npz")))
@@ -127,6 +127,7 @@ class Recovery:
         files = [path for path in (desk.lake, desk.run, *desk.pinned) if path and path.exists()]
         lake = desk.settings.get("map")
         world = desk.settings.get("env") or f"FrozenLake {lake or '4x4'}"
+        world = str(world["name"]) if isinstance(world, dict) else world
         world = "a lake of your own" if isinstance(lake, list) else world
         title = recent.title_of(files[0]) if files else f"settings for {world}"
         return f"{title}, from {recent.date_of(self.time)}"

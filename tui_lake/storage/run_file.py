@@ -15,7 +15,7 @@ from pydantic import BaseModel, ConfigDict, JsonValue
 from pydantic_core import to_jsonable_python
 
 from tui_lake import __version__
-from tui_lake.config import SETTINGS, Config, Settings
+from tui_lake.config import SETTINGS, Config, Settings, WorldFile
 from tui_lake.config.model import MAX_EPISODES
 from tui_lake.errors import InputError
 from tui_lake.numpy_files import read_member, reading
@@ -28,8 +28,9 @@ from tui_lake.training.history import Checkpoint, Episodes
 from tui_lake.training.live import RESET
 from tui_lake.training.loop import BETWEEN_EPISODES, Position
 from tui_lake.training.run import Run, Source
+from tui_lake.worlds.array_file import MAX_FILE_BYTES
+from tui_lake.worlds.catalogue import build_world, is_file, kind_of
 from tui_lake.worlds.lake_maps import is_named, lake_rows
-from tui_lake.worlds.world import build_world
 
 FORMAT_VERSION = 2
 _SMALL_ARRAY_BYTES = 2**22
@@ -64,9 +65,9 @@ def write_run(run: Run, path: Path) -> None:
     about = About(
         tui_lake=__version__,
         gymnasium=gymnasium.__version__,
-        settings=to_jsonable_python(run.config.values()),
-        request=to_jsonable_python(dict(run.config.request)),
-        map_rows=run.world.recipe.rows,
+        settings=_plain(run.config.values()),
+        request=_plain(run.config.request),
+        map_rows=run.world.map_rows,
         source=run.source,
         ice_is_assumed=run.ice_is_assumed,
         course_recipe=run.course_recipe,
@@ -87,11 +88,20 @@ def write_run(run: Run, path: Path) -> None:
         "checkpoints": np.array(run.checkpoints, np.float64).reshape(-1, len(Checkpoint._fields)),
         "residuals": run.residuals,
     }
+    if isinstance(run.config.env, WorldFile):
+        arrays["world_file"] = np.frombuffer(run.config.env.content, np.uint8)
     # As numpy.savez_compressed does, but at a level that is several times quicker.
     with writing(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w") as member:
                 write_array(member, array, allow_pickle=False)
+
+
+def _plain(values: Mapping[str, Any]) -> dict[str, JsonValue]:
+    """A world's file goes by its name here. Its content has an entry of its own."""
+    return {
+        n: str(value) if n == "env" else to_jsonable_python(value) for n, value in values.items()
+    }
 
 
 def is_run_file(archive: ZipFile) -> bool:
@@ -112,8 +122,8 @@ def read_about(path: Path) -> About:
 
 def is_sequel(run: Run, path: Path) -> bool:
     """Whether a run that was opened from this file is still of its world and its learner."""
-    about = read_about(path)
-    was = _config(about, run.config.env)
+    with reading(path), ZipFile(path) as archive:
+        was = _config(archive, about := _about(archive), str(run.config.env))
     names = ["algorithm", *(name for name in SETTINGS if SETTINGS[name].group == "World")]
     by_a_learner = about.source == "trained" or about.position.steps > 0
     return by_a_learner and all(getattr(was, name) == getattr(run.config, name) for name in names)
@@ -121,7 +131,7 @@ def is_sequel(run: Run, path: Path) -> bool:
 
 def read_run(archive: ZipFile, named_env: str | None) -> Run:
     about = _about(archive)
-    config = _config(about, named_env)
+    config = _config(archive, about, named_env)
     world = build_world(config)
 
     episodes = about.position.episodes
@@ -169,17 +179,19 @@ def _about(archive: ZipFile) -> About:
     return About.model_validate(format_1.upgraded_about(about) if version == 1 else about)
 
 
-def _config(about: About, named_env: str | None) -> Settings:
+def _config(archive: ZipFile, about: About, named_env: str | None) -> Settings:
     """The settings as they were worked out then, whatever the presets say today."""
-    config = Settings.checked(Config(**about.request), about.settings)
-    _require(config.max_steps is not None, "the settings")
-    changes: dict[str, Any] = {}
-    if (env := safe_env(config.env, named_env)) != config.env:
+    stored, changes = str(about.settings["env"]), dict[str, Any]()
+    if is_file(stored):
+        content = read_member(archive, "world_file", MAX_FILE_BYTES).tobytes()
+        changes["env"] = WorldFile(stored, content)
+    elif (env := safe_env(stored, named_env)) != stored:
         changes["env"] = env
+    takes = kind_of(changes.get("env", stored)).takes
+    config = Settings.checked(Config(**about.request), takes, about.settings)
+    _require(config.max_steps is not None, "the settings")
     # The rows in the file are the lake, whatever its name would mean today.
-    if config.family == "lake" and not (
-        is_named(config.map) and lake_rows(config) == about.map_rows
-    ):
+    if "map" in takes and not (is_named(config.map) and lake_rows(config) == about.map_rows):
         changes["map"] = about.map_rows
     return replace(config, request=Config(**{**config.request, **changes}), **changes)
 

@@ -9,8 +9,7 @@ from typing import Any
 
 import tomli_w
 
-from tui_lake.config import Config
-from tui_lake.config.limits import FAMILIES, present_id
+from tui_lake.config import Config, WorldFile
 from tui_lake.errors import InputError
 from tui_lake.storage.atomic import write_text
 from tui_lake.text import decode, read_bytes
@@ -19,7 +18,7 @@ MAX_SETTINGS_BYTES = 2**20
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """A TOML file, with names as flags spell them accepted and map files found beside it."""
+    """A TOML file, with names as flags spell them accepted and files found beside it."""
     try:
         table = tomllib.loads(decode(read_bytes(path, MAX_SETTINGS_BYTES), path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -29,13 +28,13 @@ def read_toml(path: Path) -> dict[str, Any]:
     values = {name.lower().replace("-", "_"): value for name, value in table.items()}
     if len(values) < len(table):
         raise InputError(f"{path} gives a setting twice, under two spellings.")
-    if "map" in values:
-        values["map"] = beside(path, values["map"])
+    for name in values.keys() & {"map", "env"}:
+        values[name] = beside(path, values[name])
     return values
 
 
 def beside(path: Path, lake: Any) -> Any:
-    """A map file named in a settings file is looked for next to that file first."""
+    """A map or a world named in a settings file is looked for next to that file first."""
     is_there = isinstance(lake, str) and os.path.isfile(path.parent / lake)  # noqa: PTH113
     return str(path.parent / lake) if is_there else lake
 
@@ -56,7 +55,11 @@ def settings_from(values: Mapping[str, Any], path: Path, named_env: str | None) 
 
 def write_settings(config: Config, path: Path) -> None:
     """Write what the user chose. The rest is left to the preset."""
-    given = {name: value for name, value in config.items() if value is not None}
+    given = {name: value for name, value in config.as_json().items() if value is not None}
+    if (
+        isinstance(config.env, WorldFile) and "text" not in given["env"]
+    ):  # Too large for a file of settings.
+        given["env"] = str(config.env)
     try:
         text = tomli_w.dumps({"preset": config.get("preset", "default")} | given)
     except TypeError as error:
@@ -64,14 +67,18 @@ def write_settings(config: Config, path: Path) -> None:
     write_text(path, text)
 
 
-def safe_env(env: str, named_env: str | None) -> str:
+def safe_env(env: str | WorldFile, named_env: str | None) -> str | WorldFile:
     """The id to use for one found in a file, where the user may have named one too.
 
     Making an environment can import a module, so a file alone may not ask for just any.
     """
+    from tui_lake.worlds.catalogue import built_in_kind, is_file
+
+    if not isinstance(env, str) or is_file(env) or built_in_kind(env):
+        return env
     if named_env is not None and named_env.rpartition(":")[2] == env.rpartition(":")[2]:
         return named_env
-    if present_id(env) in FAMILIES or _is_loaded(env):
+    if _is_loaded(env):
         return env
     raise InputError(
         f"it names the environment {env}, and making that would import code. "
@@ -83,6 +90,8 @@ def _is_loaded(env: str) -> bool:
     from gymnasium import registry
 
     module, _, name = env.rpartition(":")
+    if module and hasattr(sys.modules.get(module), "KINDS"):
+        return True
     if name not in registry or (module and module not in sys.modules):
         return False
     entry = registry[name].entry_point

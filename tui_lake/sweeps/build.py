@@ -11,6 +11,8 @@ import gymnasium
 
 import tui_lake
 from tui_lake.errors import LakeError
+from tui_lake.worlds.catalogue import is_file
+from tui_lake.worlds.gym_world import imported
 
 Build = dict[str, str]
 """The version of each library, and the digest of each source file, by name."""
@@ -65,14 +67,14 @@ def _own_sources() -> Build:
     package = Path(tui_lake.__file__).parent
     return {
         path.relative_to(package.parent).as_posix(): _digest(path)
-        for path in sorted(package.rglob("*.py"))
+        for path in sorted([*package.rglob("*.py"), *package.rglob("*.toml")])
         if path.relative_to(package).parts[0] not in _FRONT_ENDS
     }
 
 
 def _sources_of(env_id: str) -> Build:
     """For a `module:Name` id, the modules that register the environment and that define it."""
-    module, _, name = env_id.rpartition(":")
+    module, _, name = ("" if is_file(env_id) else env_id).rpartition(":")
     try:
         modules = _module_digest(module) if module else {}
         for spec in list(gymnasium.registry.values()) if module else ():
@@ -87,7 +89,7 @@ def _sources_of(env_id: str) -> Build:
 
 @cache  # Like the import itself, this ignores later edits.
 def _module_digest(module: str) -> Build:
-    return {f"module {module}": _digest(Path(str(import_module(module).__file__)))}
+    return {f"module {module}": _digest(Path(str(imported(module).__file__)))}
 
 
 def _digest(source: Path) -> str:

@@ -33,7 +33,7 @@ def warm_up(sweep: Sweep) -> None:
 
 
 def execute(folder: SweepFolder, pool: Pool, on_progress: Callable[[], None]) -> None:
-    env_ids = sorted({variant.config.env for variant in folder.sweep.variants})
+    env_ids = sorted({str(variant.config.env) for variant in folder.sweep.variants})
     pool.vet(env_ids)
     try:
         _keep_busy(folder, pool, partial(call_if_same, build(env_ids), env_ids), on_progress)

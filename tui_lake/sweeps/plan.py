@@ -10,14 +10,13 @@ from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from tui_lake.config import Config, resolve
+from tui_lake.config import Config, WorldFile
 from tui_lake.config.request import setting_named
 from tui_lake.config.setting import as_text
 from tui_lake.errors import InputError, LakeError
 from tui_lake.storage import format_1
 from tui_lake.storage.settings_file import beside, read_toml, safe_env, settings_from
-from tui_lake.worlds.lake_maps import with_whole_map
-from tui_lake.worlds.world import build_world
+from tui_lake.worlds.catalogue import build_world, made_whole, preview, retirement_note
 
 FORMAT_VERSION = 2
 MAX_RUNS = 100_000
@@ -54,7 +53,7 @@ class Sweep:
             chosen = dict(zip(options, labels, strict=True))
             values = {name: options[name][label] for name, label in chosen.items()}
             config = base.merge(**fixed, **values)
-            variants.append(Variant(chosen, with_whole_map(config)))
+            variants.append(Variant(chosen, made_whole(config)))
         return cls(variants, seeds)
 
     @classmethod
@@ -63,6 +62,10 @@ class Sweep:
         if content["format_version"] > FORMAT_VERSION:
             raise InputError("it is from a newer tui-lake. Upgrade to open it.")
         _check_size(len(content["variants"]), content["seeds"])
+        files = [WorldFile.from_json(file) for file in content.get("world_files", ())]
+        for _, given in content["variants"]:
+            if type(given.get("env")) is int:
+                given["env"] = files[given["env"]]
         variants = [
             Variant({str(k): str(v) for k, v in dict(labels).items()}, Config(**given))
             for labels, given in content["variants"]
@@ -70,10 +73,18 @@ class Sweep:
         return cls(variants, content["seeds"], content["format_version"])
 
     def to_json(self) -> str:
-        variants = [(variant.labels, dict(variant.config)) for variant in self.variants]
-        return json.dumps(
-            {"format_version": self.format_version, "seeds": self.seeds, "variants": variants}
-        )
+        """A world's file is stored once, and the variants refer to it by number."""
+        envs = dict.fromkeys(variant.config.env for variant in self.variants)
+        files = [env for env in envs if isinstance(env, WorldFile)]
+        variants = [
+            (
+                labels,
+                {**config, **({"env": files.index(config.env)} if config.env in files else {})},
+            )
+            for labels, config in self.variants
+        ]
+        plan = {"format_version": self.format_version, "seeds": self.seeds, "variants": variants}
+        return json.dumps(plan | ({"world_files": [f.as_json() for f in files]} if files else {}))
 
     @cached_property
     def digest(self) -> str:
@@ -107,7 +118,9 @@ class Sweep:
 
     def notes(self) -> list[str]:
         """A setting that only some variants use is no mistake; one that none uses may be."""
-        each = [resolve(variant.config).notes() for variant in self.variants]
+        each = [
+            retirement_note(each.config) + preview(each.config).notes() for each in self.variants
+        ]
         notes = [note for note in each[0] if all(note in notes for notes in each)]
         if self.format_version < FORMAT_VERSION:
             notes.append("This sweep keeps the defaults of tui-lake 0.1.0, which began it.")
@@ -146,8 +159,8 @@ def read_sweep_file(path: Path, named_env: str | None) -> tuple[Config, dict[str
     if not isinstance(table, dict) or not all(isinstance(v, list) for v in table.values()):
         raise InputError(f"{path}: vary must be a table of lists, as in alpha = [0.1, 0.5].")
     vary = {name.lower().replace("-", "_"): listed for name, listed in table.items()}
-    if "map" in vary:
-        vary["map"] = [beside(path, lake) for lake in vary["map"]]
+    for name in vary.keys() & {"map", "env"}:
+        vary[name] = [beside(path, value) for value in vary[name]]
     for env in vary.get("env", ()):
         safe_env(str(env), named_env)
     return settings_from(values, path, named_env), vary, seeds

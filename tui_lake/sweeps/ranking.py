@@ -9,11 +9,13 @@ import numpy as np
 from tui_lake.analysis import statistics
 from tui_lake.analysis.significance import count_leaders
 from tui_lake.analysis.statistics import UNBOUNDED, Bounds, Estimate
-from tui_lake.config import resolve
+from tui_lake.config import Config, resolve
+from tui_lake.errors import LakeError
 from tui_lake.sweeps.folder import SweepFolder
 from tui_lake.sweeps.mean_curve import MeanCurve
 from tui_lake.sweeps.plan import Variant
 from tui_lake.sweeps.work import Result
+from tui_lake.worlds.catalogue import build_world
 from tui_lake.worlds.model import Floats
 
 _CEILINGS = {"success": "best_success", "mean_return": "best_return", "value": "best_value"}
@@ -56,7 +58,8 @@ class Ranking:
 def rank(folder: SweepFolder, metric: str | None = None) -> Ranking:
     sweep = folder.sweep
     configs = [resolve(variant.config) for variant in sweep.variants]
-    headline = "success" if all(config.family == "lake" for config in configs) else "mean_return"
+    worlds = {variant.config.env: variant.config for variant in sweep.variants}.values()
+    headline = "success" if all(map(_goes_by_success, worlds)) else "mean_return"
     metric = metric or headline
     axis = "steps" if any(config.steps for config in configs) else "episodes"
     good = (result for result in folder.results() if not result.error)
@@ -68,6 +71,13 @@ def rank(folder: SweepFolder, metric: str | None = None) -> Ranking:
     standings.sort(key=lambda standing: -standing.mean.value)
     leaders = count_leaders(np.array([standing.scores for standing in standings]))
     return Ranking(metric, headline, axis, standings, leaders)
+
+
+def _goes_by_success(config: Config) -> bool:
+    try:
+        return build_world(config).headline == "success"
+    except LakeError:  # None of its runs is ranked.
+        return True
 
 
 def _standing(

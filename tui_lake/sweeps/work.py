@@ -1,5 +1,6 @@
 """What a worker does: train a batch of runs and report on each."""
 
+from dataclasses import replace
 from math import isnan
 from typing import Any
 
@@ -9,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from tui_lake.analysis.nearness import is_near
 from tui_lake.analysis.scores import is_near_optimal, optimum
 from tui_lake.config import Config
+from tui_lake.training.history import Episodes
 from tui_lake.training.run import Run
 from tui_lake.training.starting import new_run
 from tui_lake.training.summary import score_figures, training_figures
@@ -60,14 +62,27 @@ def _run_one(index: int, config: Config) -> Result:
 
 
 def _train_until_near_optimal(run: Run) -> int | None:
-    """Look each time the run has grown by a twentieth. A large world is slower to look at."""
-    share, looked_at = 20 if run.world.n_states <= 100 else 8, None
-    while not run.finished:
-        run.advance(max(run.steps // share, run.world.n_states))
-        before, looked_at = looked_at, int(run.engine.agent.table.changes[0])
-        if looked_at != before and is_near(run.world, run.policy, run.config.gamma):
-            return run.steps
-    return None
+    """The steps until the policy is first within 2% of the optimal value.
+
+    It comes and goes before it stays. So once wide strides have found it, the stretch before is
+    gone over again in short ones, which are longer in a large world, where a look takes time.
+    """
+    world, found = run.world, None
+    while not run.finished and found is None:
+        run.advance(max(run.steps // 5, world.n_states))
+        found = run.steps if is_near(world, run.policy, run.config.gamma) else None
+    if found is None:
+        return None
+    again = replace(run, engine=run.engine.twin(Episodes.empty(run.episodes + 1)))
+    again.engine.restore(run.origin)
+    steps, looked_at = found // 4, -1
+    while steps < found:
+        again.engine.go(steps)
+        before, looked_at = looked_at, int(again.engine.agent.table.changes[0])
+        if looked_at != before and is_near(world, again.policy, run.config.gamma):
+            return steps
+        steps += 1 + steps // (60 if world.n_states <= 100 else 10)
+    return found
 
 
 def _curve(run: Run) -> list[tuple[int, int, float | None, float, float | None]]:

@@ -1,6 +1,6 @@
 """Where the loop's steps come from when the world has arrays: sampling them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,8 @@ _OUTCOME = np.dtype(
     [("threshold", "i8"), ("reward", "f8"), ("next_state", "u4"), ("terminated", "?")], align=True
 )
 _UNROLLED = 2
+_STRIDE = 24
+"""A long list of outcomes is searched this many at a time."""
 
 
 class Sampler(NamedTuple):
@@ -21,9 +23,10 @@ class Sampler(NamedTuple):
     """Indexed by state, action and outcome. As records, one step reads one stretch of memory."""
     start_threshold: Counts
     start_state: Indices
+    seen_as: Counts
 
 
-def sampler_of(model: Model) -> Sampler:
+def sampler_of(model: Model, seen_as: Counts | None) -> Sampler:
     n_states, n_actions, width = model.probability.shape
     outcomes = np.zeros((n_states, n_actions, max(width, _UNROLLED)), _OUTCOME)
     outcomes["threshold"] = SIDES
@@ -31,7 +34,8 @@ def sampler_of(model: Model) -> Sampler:
     for name in ("reward", "next_state", "terminated"):
         outcomes[name][:, :, :width] = getattr(model, name)
     starts = np.flatnonzero(model.start)
-    return Sampler(outcomes, _thresholds(model.start[starts]), starts.astype(np.uint32))
+    seen_as = np.zeros(0, np.int64) if seen_as is None else seen_as
+    return Sampler(outcomes, _thresholds(model.start[starts]), starts.astype(np.uint32), seen_as)
 
 
 def _thresholds(probability: Floats) -> Counts:
@@ -51,12 +55,20 @@ def reset(world: Sampler, dice: Dice) -> int:
 
 
 @kernel
+def observe(world: Any, state: int) -> int:
+    """What the learner is told of the state: all of it."""
+    return state
+
+
+@kernel
 def step(world: Sampler, dice: Dice, state: int, action: int) -> tuple[int, float, bool, bool]:
     draw, outcomes, index = roll(dice), world.outcomes[state, action], 0
     # Counting has no branch to mispredict, and for three outcomes it is all that is needed.
     for early in range(_UNROLLED):
         index += draw >= outcomes[early]["threshold"]
     while draw >= outcomes[index]["threshold"]:
+        ahead = min(index + _STRIDE, len(outcomes) - 1)
+        index = ahead if draw >= outcomes[ahead]["threshold"] else index
         index += 1
     outcome = outcomes[index]
     return outcome["next_state"] + 0, outcome["reward"], outcome["terminated"], False

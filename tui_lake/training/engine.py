@@ -10,11 +10,12 @@ from tui_lake.agents.agent import Sizes, learner_named, new_agent
 from tui_lake.agents.chance import new_dice
 from tui_lake.agents.table import rank_all
 from tui_lake.config import Settings
-from tui_lake.training import dynamics, live
+from tui_lake.training import dynamics, hidden, live
 from tui_lake.training.history import Episodes
 from tui_lake.training.loop import BETWEEN_EPISODES, Position, Report, Rules, loop_for
 from tui_lake.worlds.model import Floats
-from tui_lake.worlds.world import World, shaping_potential
+from tui_lake.worlds.shaping import shaping_potential
+from tui_lake.worlds.world import World
 
 NEVER = 2**62
 _LIVE_OUTCOMES = 32
@@ -48,11 +49,11 @@ class Engine:
             Sizes(*world.shape, world.max_steps, outcomes), values
         )
         self.potential = shaping_potential(world, config)
-        self._rules = Rules(
-            world.max_steps, world.goals, bool(self.potential.any()), self.potential
-        )
-        self._loop = loop_for(config.algorithm, dynamics if model else live)
-        self._sampler = dynamics.sampler_of(model) if model else None
+        goals = np.zeros(world.n_states, np.bool_) if world.goals is None else world.goals
+        self._rules = Rules(world.max_steps, goals, bool(self.potential.any()), self.potential)
+        sampling = dynamics if world.seen_as is None else hidden
+        self._loop = loop_for(config.algorithm, sampling if model else live)
+        self._sampler = dynamics.sampler_of(model, world.seen_as) if model else None
         self._live = None if model else live.LiveWorld(world.recipe, config.seed)
 
     @property
@@ -98,7 +99,7 @@ class Engine:
             state = live.reset(self._live.line, self.agent.dice)
             self._live.raise_failure()
         self.position = self.position._replace(state=int(state))
-        return self.position.state
+        return int(self.world.as_seen(np.arange(self.world.n_states))[state])
 
     def force(self, action: int) -> Report:
         """Take one step with this action in place of the agent's own choice."""

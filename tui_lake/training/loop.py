@@ -57,10 +57,10 @@ Loop = Callable[[Agent, Any, Any, Rules, Episodes, Position, int, int], tuple[Po
 
 @cache
 def loop_for(algorithm: str, dynamics: ModuleType) -> Loop:
-    """The loop for one learner, taking steps from the `reset` and `step` of a module."""
+    """The loop for one learner, taking steps from a module's `reset`, `step` and `observe`."""
     learner = learner_named(algorithm)
     learn, needs_next_action = learner.learn, learner.needs_next_action
-    reset_world, step_world = dynamics.reset, dynamics.step
+    reset_world, step_world, observe = dynamics.reset, dynamics.step, dynamics.observe
 
     def advance(
         agent: Agent,
@@ -80,10 +80,11 @@ def loop_for(algorithm: str, dynamics: ModuleType) -> Loop:
                 state = reset_world(world, agent.dice)
                 if state < 0:  # A real environment failed; its caller knows why.
                     break
-                action, exploring = choose(agent, state)
+                action, exploring = choose(agent, observe(world, state))
             state, action = _index(state), _index(action)
+            seen = observe(world, state)
             if length == 0:
-                epsilon = epsilon_in(agent, state)
+                epsilon = epsilon_in(agent, seen)
 
             next_state, reward, terminated, truncated = step_world(world, agent.dice, state, action)
             if next_state < 0:
@@ -91,13 +92,14 @@ def loop_for(algorithm: str, dynamics: ModuleType) -> Loop:
             steps, length, total = steps + 1, length + 1, total + reward
             rewards_seen += reward > 0
             truncated |= length >= rules.max_steps
-            count_visit(agent, state, action)
+            count_visit(agent, seen, action)
+            next_seen = observe(world, next_state)
 
             next_action, next_exploring = 0, False
             if needs_next_action and not terminated:
-                next_action, next_exploring = choose(agent, next_state)
+                next_action, next_exploring = choose(agent, next_seen)
             paid = reward + _shaping(rules, agent, state, next_state, terminated)
-            step = Step(state, action, paid, next_state, terminated, truncated, next_action)
+            step = Step(seen, action, paid, next_seen, terminated, truncated, next_action)
             update = learn(agent, memory, step)
             _lower_schedules(agent, True)
             if steps == until_step:
@@ -113,7 +115,7 @@ def loop_for(algorithm: str, dynamics: ModuleType) -> Loop:
                 state, action, exploring = next_state, next_action, next_exploring
             else:
                 state = next_state
-                action, exploring = choose(agent, state)
+                action, exploring = choose(agent, next_seen)
         return Position(
             steps, episodes, goals, rewards_seen, state, action, exploring, length, total, epsilon
         ), report

@@ -93,7 +93,7 @@ class Run:
     @property
     def policy(self) -> Floats:
         """Each action's probability in each state, acting greedily."""
-        return greedy_policy(self.engine.agent.table.values, self.config.ties)
+        return self.world.as_seen(greedy_policy(self.engine.agent.table.values, self.config.ties))
 
     @property
     def method(self) -> str:
@@ -153,9 +153,10 @@ class Run:
         evidence = Evidence(
             self.config,
             self.world,
-            self.q_table,
+            self.world.as_seen(self.q_table),
             self.policy,
-            self.visits,
+            self.world.as_seen(self.visits),
+            position.steps,
             position.episodes,
             position.goals,
             float(self.history.epsilon[-1]) if self.episodes else self.config.epsilon,

@@ -15,9 +15,10 @@ from tui_lake.training.engine import Engine
 from tui_lake.training.history import Episodes
 from tui_lake.training.pacing import Slicer
 from tui_lake.training.run import Run, Source
-from tui_lake.worlds.lake_maps import with_whole_map
+from tui_lake.worlds.catalogue import build_world, made_whole, retirement_note
 from tui_lake.worlds.model import Floats
-from tui_lake.worlds.world import World, build_world, shaping_potential
+from tui_lake.worlds.shaping import shaping_potential
+from tui_lake.worlds.world import World
 
 BUDGET = frozenset({"episodes", "steps", "score_every"})
 _ROOM = 10_000_000
@@ -56,7 +57,7 @@ def solve(config: Config | Settings | None = None, method: str = "value-iteratio
 
 def settle(request: Config, *, from_table: bool = False) -> tuple[Settings, World]:
     """Build the world that is asked for, and work out the settings for it."""
-    request = with_whole_map(request)
+    request = made_whole(request)
     world = build_world(request)
     return resolve(request, world.scale, from_table=from_table), world
 
@@ -66,15 +67,18 @@ def new_run(config: Config | Settings) -> Run:
     # Rows where no one can stand are never read, and look less puzzling as zeros.
     values = np.zeros(world.shape)
     values[world.playable] = config.initial_value if config.learner.learns_values else 0
-    engine = Engine(config, world, values, _room_for(config))
-    return Run(engine, engine.snapshot(), notes=[*config.notes(), *world.notes()])
+    stepped = (
+        world.tutorials_step and config.preset != "default" and config.algorithm == "q-learning"
+    )
+    engine = Engine(config, world, values, _room_for(config), stepped=stepped)
+    return Run(engine, engine.snapshot(), notes=_notes(config, world))
 
 
 def run_from_table(request: Config, values: Floats, source: Source = "imported") -> Run:
     config, world = settle(request, from_table=True)
     _check_fit(values, world)
     engine = Engine(config, world, values, _room_for(config))
-    return Run(engine, engine.snapshot(), source, notes=[*config.notes(), *world.notes()])
+    return Run(engine, engine.snapshot(), source, notes=_notes(config, world))
 
 
 def continued(run: Run, resets: Collection[str] = (), /, **changes: Any) -> Run:
@@ -91,11 +95,11 @@ def continued(run: Run, resets: Collection[str] = (), /, **changes: Any) -> Run:
     history = run.history.with_room(max(run.episodes, len(_room_for(config).reward)))
     shift = run.engine.potential - shaping_potential(world, config)
     values = run.q_table + shift[:, None] if config.learner.learns_values else run.q_table
-    stepped = run.engine.stepped and world.recipe == run.world.recipe
+    stepped = run.engine.stepped and config.env == run.config.env
     engine = Engine(config, world, values, history, stepped=stepped)
     _carry_over(run.engine, engine, changed - BUDGET)
 
-    notes = [*config.notes(), *world.notes()]
+    notes = _notes(config, world)
     if "initial_value" in changes and "initial_value" in changed:
         notes.append("initial_value has no effect on a run that has begun.")
     return replace(
@@ -157,6 +161,10 @@ def _carry_over(old: Engine, new: Engine, changed: set[str]) -> None:
     new.restore(before._replace(arrays=arrays))
     if restart:
         new.abandon_episode()
+
+
+def _notes(config: Settings, world: World) -> list[str]:
+    return [*retirement_note(config.request), *config.notes(), *world.notes()]
 
 
 def _room_for(config: Settings) -> Episodes:

@@ -76,7 +76,11 @@ class Study:
         if goal > self.run.steps:
             if self.run.finished and self._past is None:
                 raise InputError("This run is finished.")
-            self.run.advance(goal - self.run.steps)
+            self.run.advance(goal - self.run.steps - 1)
+            if not self.run.finished:  # A new step needs no replay, which some worlds cannot give.
+                before, report = self.run.q_table.copy(), self.run.advance(1)
+                self._past, self.worked = None, WorkedStep.between(before, report, self.run)
+                return
             goal = self.run.steps
         before = self.timeline.at(goal - 1).q_table.copy()
         report = self.timeline.step_after(goal - 1)

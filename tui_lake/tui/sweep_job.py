@@ -39,7 +39,7 @@ class SweepJob:
         vary = parse_vary(text.replace(", ", ",").split())
         seeds = ",".join(vary.pop("seeds", [str(DEFAULT_SEEDS)]))
         sweep = Sweep.over(base.without("seed"), vary, int(seeds[:12]) if seeds.isdecimal() else 0)
-        job = cls(SweepFolder.create(SAVED_TABLES / f"sweep-{sweep.digest}", sweep), base.env)
+        job = cls(SweepFolder.create(SAVED_TABLES / f"sweep-{sweep.digest}", sweep), str(base.env))
         job.start()
         return job
 
@@ -58,7 +58,7 @@ class SweepJob:
             return
         self._errors.seek(0)
         self._errors.truncate()
-        env = self.named_env or self.folder.sweep.variants[0].config.env
+        env = self.named_env or str(self.folder.sweep.variants[0].config.env)
         command = ["sweep", "--resume", str(self.folder.path), "--env", env]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "tui_lake.tui.tethered", *command],

@@ -45,7 +45,7 @@ class UnsavedWork:
         self._lake: Rows | None = None
         self._lakes_to_keep: deque[Rows] = deque()
         self._lake_checkpoint: Path | None = None
-        self._recovery, self._desk = Recovery(), Desk(dict(draft))
+        self._recovery, self._desk = Recovery(), Desk(draft.as_json())
         self._checkpointer = Checkpointer(self.keep)
         self._is_closed = False
 
@@ -165,7 +165,7 @@ class UnsavedWork:
         self._runs_to_keep.clear()
         lake = self._write_lakes()
         pinned = tuple(filter(None, map(self.copies.path_of, self.pinned)))
-        desk = Desk(dict(self.draft), self.copies.path_of(self.run), pinned, lake)
+        desk = Desk(self.draft.as_json(), self.copies.path_of(self.run), pinned, lake)
         if desk != self._desk:
             self._recovery.write(desk)
             self._desk = desk

@@ -2,23 +2,19 @@
 
 import json
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
-from importlib import import_module
 from math import isfinite, prod
-from typing import Any, Self
+from typing import Any
 
 import gymnasium
-import numpy as np
 from gymnasium import spaces, wrappers
 
-from tui_lake.config import WorldSettings
-from tui_lake.config.limits import MAX_STATES, MAX_TABLE_CELLS, Family
+from tui_lake.config.limits import MAX_STATES, MAX_TABLE_CELLS
 from tui_lake.errors import InputError, LakeError
-from tui_lake.worlds.lake_maps import lake_rows
-from tui_lake.worlds.map_text import Rows
+from tui_lake.worlds.observations import Bounds, name_state, numberer, parts_of
 
 _INERT = (
     wrappers.OrderEnforcing,
@@ -32,86 +28,59 @@ _INERT = (
 class Recipe:
     """All it takes to make an environment again, here or in another process."""
 
-    env_id: str
-    family: Family
-    arguments: str
+    name: str
+    """A Gymnasium id, unless there is a `maker`."""
+    arguments: str = "{}"
     """Keyword arguments as JSON, which keeps a recipe hashable."""
-    rows: Rows = ()
-
-    @classmethod
-    def of(cls, config: WorldSettings) -> Self:
-        arguments: dict[str, Any] = {}
-        if config.family != "other":
-            arguments["is_rainy" if config.family == "taxi" else "is_slippery"] = config.slippery
-        if "slippery" in config.request and any(
-            config.env_args.get(name, value) != value for name, value in arguments.items()
-        ):
-            raise InputError("env_args and slippery contradict each other.")
-        if config.family == "lake" and config.env_args:
-            raise InputError(
-                "A lake takes no env_args: use map, slippery, success_rate and rewards."
-            )
-        if config.family != "lake":
-            return cls(config.env_id, config.family, json.dumps(arguments | config.env_args))
-        arguments["success_rate"] = config.success_rate
-        arguments["reward_schedule"] = (config.goal_reward, config.hole_reward, config.step_reward)
-        return cls("FrozenLake-v1", "lake", json.dumps(arguments), lake_rows(config))
-
-    def definition(self) -> tuple[object, ...]:
-        """What the id stands for just now. In a notebook, that changes with each edit."""
-        module, _, name = self.env_id.rpartition(":")
-        if name not in gymnasium.registry and module:
-            with suppress(Exception):  # `make` says what went wrong.
-                import_module(module)
-        if (spec := gymnasium.registry.get(name)) is None:
-            return (object(),)
-        maker: object = spec.entry_point
-        if isinstance(maker, str):
-            home, _, attribute = maker.partition(":")
-            with suppress(Exception):
-                maker = getattr(import_module(home), attribute)
-        return maker, repr(spec)
+    bins: tuple[int, ...] | None = None
+    bounds: Bounds | None = None
+    maker: Callable[[str | None], gymnasium.Env[Any, Any]] | None = field(default=None, repr=False)
+    can_pose: bool = False
+    """Whether setting `s` puts it in any state, for a picture."""
 
     def make(self, render_mode: str | None = None) -> gymnasium.Env[Any, Any]:
         """The environment without a time limit: the step limit is counted by its callers."""
+        if self.maker:
+            return self.maker(render_mode)
         arguments = json.loads(self.arguments)
-        if self.rows:
-            arguments["desc"] = [list(row) for row in self.rows]  # Strings fail at one column.
         if render_mode or "render_mode" in arguments:
             arguments["render_mode"] = render_mode
         try:
             with warnings.catch_warnings(action="ignore"):
                 return gymnasium.make(
-                    self.env_id, max_episode_steps=-1, disable_env_checker=True, **arguments
+                    self.name, max_episode_steps=-1, disable_env_checker=True, **arguments
                 )
         except Exception as error:  # It runs the user's own code, which can raise anything.
             cause = str(error).partition(" was raised from")[0]
-            raise InputError(f"Cannot make {self.env_id}: {cause}") from error
+            raise InputError(f"Cannot make {self.name}: {cause}") from error
 
 
 class NumberedEnv:
     """A real environment whose states and actions are numbered from zero."""
 
     def __init__(self, recipe: Recipe, render_mode: str | None = None) -> None:
-        self.name = recipe.env_id
+        self.name = recipe.name
         self.env = recipe.make(render_mode)
         observations, actions = self.env.observation_space, self.env.action_space
-        parts = _discrete_parts(observations)
-        if not parts or not isinstance(actions, spaces.Discrete):
-            what, space = ("actions", actions) if parts else ("observations", observations)
+        if not isinstance(actions, spaces.Discrete):
             raise InputError(
-                f"The {what} of {self.name} are a {type(space).__name__} space, continuous or "
-                "otherwise not discrete. A table needs discrete observations and actions."
+                f"The actions of {self.name} are a {type(actions).__name__} space, continuous or "
+                "otherwise not Discrete. A table needs a column for each action."
             )
-        self.parts = parts
-        self.n_states, self.n_actions = prod(map(len, parts)), int(actions.n)
+        try:
+            self.parts = parts_of(observations, recipe.bins, recipe.bounds)
+        except InputError as error:
+            raise InputError(f"{self.name} {error}") from None
+        self.ranges = tuple(part.values for part in self.parts)
+        self.n_states = prod(part.stop - part.start for part in self.ranges)
+        self.n_actions = int(actions.n)
         if self.n_states > MAX_STATES or self.n_states * self.n_actions > MAX_TABLE_CELLS:
             raise InputError(
                 f"{self.name} has {self.n_states:,} states and {self.n_actions:,} actions; the "
                 f"limit is {MAX_STATES:,} states and {MAX_TABLE_CELLS:,} table cells."
             )
         self.first_action = int(actions.start)
-        self._numbers: dict[Any, int] = {}
+        self.number = numberer(observations, self.parts)
 
     @property
     def wrappers(self) -> list[str]:
@@ -131,7 +100,7 @@ class NumberedEnv:
             layer = layer.env
 
     def name_state(self, state: int) -> str:
-        return name_state(state, self.parts)
+        return name_state(state, self.ranges)
 
     def reset(self, seed: int | None = None) -> int:
         return self.number(self.env.reset(seed=seed)[0])
@@ -142,17 +111,6 @@ class NumberedEnv:
             raise ValueError(f"it paid a reward of {reward}")
         return self.number(observation), reward, terminated, truncated
 
-    def number(self, observation: Any) -> int:
-        try:
-            return self._numbers[observation]
-        except (KeyError, TypeError):
-            values = tuple(np.ravel(observation).tolist())
-        if values not in self._numbers:
-            state = self._numbers[values] = state_number(values, self.parts)
-            if len(values) == 1:
-                self._numbers[values[0]] = state
-        return self._numbers[values]
-
     @contextmanager
     def blamed(self) -> Iterator[None]:
         """Report whatever the environment's own code raises as its failure."""
@@ -162,33 +120,3 @@ class NumberedEnv:
             raise
         except Exception as error:
             raise LakeError(f"{self.name} failed: {type(error).__name__}: {error}") from error
-
-
-def state_number(observation: Sequence[int], parts: Sequence[range]) -> int:
-    """Read an observation's parts as the digits of one number."""
-    state = 0
-    for part, value in zip(parts, observation, strict=True):
-        if value not in part:
-            raise ValueError(f"the observation {observation} is outside its space")
-        state = state * len(part) + part.index(value)
-    return state
-
-
-def name_state(state: int, parts: Sequence[range]) -> str:
-    """The state as Gymnasium's observation."""
-    places = np.unravel_index(state, [len(part) for part in parts])
-    values = [part[at] for part, at in zip(parts, places, strict=True)]
-    return str(values[0] if len(values) == 1 else tuple(values))
-
-
-def _discrete_parts(space: spaces.Space[Any]) -> list[range]:
-    """The values that each part of an observation can take; empty if any is not discrete."""
-    match space:
-        case spaces.Discrete():
-            return [range(int(space.start), int(space.start + space.n))]
-        case spaces.MultiDiscrete():
-            sizes = zip(space.start.ravel().tolist(), space.nvec.ravel().tolist(), strict=True)
-            return [range(start, start + size) for start, size in sizes]
-        case spaces.Tuple() if all(isinstance(part, spaces.Discrete) for part in space):
-            return [_discrete_parts(part)[0] for part in space]
-    return []

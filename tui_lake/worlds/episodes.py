@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tui_lake.worlds.actions import DOWN, LEFT, RIGHT, UP, Action
 from tui_lake.worlds.environment import NumberedEnv
-from tui_lake.worlds.grid import Action
+from tui_lake.worlds.grid import Tile
 from tui_lake.worlds.model import Floats
 from tui_lake.worlds.world import World
 
@@ -45,7 +46,8 @@ class Episode:
     @property
     def succeeded(self) -> bool:
         last = self.moves[-1]
-        return last.terminated and bool(self.world.goals[last.next_state])
+        goals = self.world.goals
+        return last.terminated and goals is not None and bool(goals[last.next_state])
 
     def state_after(self, steps: int) -> int:
         return self.moves[steps - 1].next_state if steps else self.start
@@ -53,11 +55,10 @@ class Episode:
     def ending(self) -> str:
         if not self.moves[-1].terminated:
             return "ran out of steps"
-        if not self.world.has_goal:
-            return "ended"
-        if self.world.recipe.family == "taxi":
-            return "delivered the passenger"
-        return "reached the goal" if self.succeeded else "fell into a hole"
+        if self.succeeded:
+            return self.world.won
+        tile = tile_reached(self.world, self.moves[-1])
+        return tile.arrival if tile and tile.arrival else "ended"
 
 
 @contextmanager
@@ -115,25 +116,50 @@ def is_repeatable(world: World) -> bool:
     return walk() == walk()
 
 
-def actual_move(world: World, state: int, next_state: int) -> Action | None:
+def tile_reached(world: World, move: Move) -> Tile | None:
+    """It is not the next state's own if it sends the agent elsewhere, as the cliff does."""
+    grid, model = world.grid, world.model
+    if grid is None or model is None or world.arrivals is None:
+        return grid.tile(move.next_state) if grid else None
+    at = (move.state, move.action)
+    fits = (model.next_state[at] == move.next_state) & (model.reward[at] == move.reward)
+    return grid.palette[int(world.arrivals[at][(fits * model.probability[at]).argmax()])]
+
+
+def actual_move(world: World, state: int, next_state: int, wind: int = 0) -> Action | None:
     """The one-tile move that leads from one state to the other, if there is one."""
-    if world.grid is None:
+    if world.grid is None or not world.grid.is_a_place:
         return None
     (row, column, _), (to_row, to_column, _) = map(world.grid.locate, (state, next_state))
-    offset = (to_row - row, to_column - column)
-    return next((action for action in world.actions if action.offset == offset), None)
+    offset = (to_row - row + wind, to_column - column)
+    return next((action for action in (LEFT, DOWN, RIGHT, UP) if action.offset == offset), None)
 
 
-def describe_result(world: World, move: Move) -> str:
-    """What came of a move, as in "slipped → right"."""
-    chosen = world.actions[move.action]
-    if world.grid is None:
-        return f"reached {world.name_state(move.next_state)}"
+class Result(NamedTuple):
+    """What came of a move."""
+
+    words: str
+    """As in "slipped → right"."""
+    is_mishap: bool = False
+
+
+def result_of(world: World, move: Move) -> Result:
+    chosen, grid, tile = world.actions[move.action], world.grid, tile_reached(world, move)
+    if grid is None or not grid.is_a_place:
+        return Result(f"reached {world.name_state(move.next_state)}")
+    if tile and tile.to:
+        return Result(tile.arrival, tile.look == "danger")
+    wind = grid.wind[grid.locate(move.state)[1]] if grid.wind else 0
+    actual = actual_move(world, move.state, move.next_state, wind)
+    if actual:  # By the world's own name for it, such as west.
+        actual = next((own for own in world.actions if own.offset == actual.offset), actual)
     if chosen.offset is None:
-        return "done" if move.next_state != move.state else "not possible here"
-    if world.recipe.family == "cliff" and move.reward < -1:
-        return "fell off the cliff"
-    actual = actual_move(world, move.state, move.next_state)
+        done = "done" if move.next_state != move.state else "not possible here"
+        return Result(f"moved {actual.label}" if actual else done)
+    blown = f"blown {'↑' if wind > 0 else '↓'}{abs(wind)}"
     if actual is None:
-        return "hit a wall"
-    return f"{'moved' if actual == chosen else 'slipped'} {actual.label}"
+        return Result(
+            f"{blown}, to the edge" if wind and move.state != move.next_state else "hit a wall"
+        )
+    words = f"{'moved' if actual == chosen else 'slipped'} {actual.label}"
+    return Result(f"{words}, {blown}" if wind else words, actual != chosen)

@@ -11,7 +11,7 @@ import numpy as np
 
 from tui_lake.text import number, percent
 from tui_lake.worlds.environment import NumberedEnv
-from tui_lake.worlds.model import Flags, Floats, Model, Unfaithful, read_model
+from tui_lake.worlds.model import Flags, Floats, Model, Unfaithful, model_from
 
 _RESETS = 500
 _RANDOM_STEPS, _STEERED_STEPS, _STEERED_WALKS = 10_000, 2_000, 10
@@ -22,12 +22,11 @@ _PLANNING_WORK = 10_000_000
 def faithful_model(env: NumberedEnv) -> Model:
     """The environment as arrays. Raises Unfaithful if only its steps can be trusted."""
     inner = env.env.unwrapped
-    if getattr(inner, "fickle_passenger", False):
-        raise Unfaithful("it leaves out the fickle passenger")
-    states, actions = env.parts[0], range(env.first_action, env.first_action + env.n_actions)
+    states, actions = env.ranges[0], range(env.first_action, env.first_action + env.n_actions)
     if len(env.parts) > 1:
         states = range(env.n_states)
-    model = read_model(inner.P, _start_distribution(env), states, actions)  # type: ignore[attr-defined]
+    table = inner.P  # type: ignore[attr-defined]
+    model = model_from(lambda s, a: table[s][a], _start_distribution(env), states, actions)
     if env.wrappers or not type(inner).__module__.startswith("gymnasium.envs.toy_text"):
         _Probe(model, env).run()
     return model

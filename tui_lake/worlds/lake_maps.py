@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from gymnasium.envs.toy_text.frozen_lake import MAPS
 
-from tui_lake.config import Config, WorldSettings, world_settings
+from tui_lake.config import WorldSettings
 from tui_lake.errors import InputError
 from tui_lake.text import clipped
 from tui_lake.worlds.map_text import Rows, check_rows, check_size, read_map, typed_rows
@@ -21,7 +21,7 @@ _RANDOM_TRIES = 20
 def lake_rows(config: WorldSettings) -> Rows:
     """The rows of the lake that the `map` setting names."""
     if not isinstance(config.map, str):
-        return check_rows(tuple(row.upper() for row in config.map))
+        return check_rows(config.map)
     if config.map.lower() in MAPS:
         return tuple(MAPS[config.map.lower()])
     if config.map.startswith("random:"):
@@ -49,15 +49,6 @@ def is_named(lake: str | Rows) -> bool:
     return isinstance(lake, str) and (lake in MAPS or lake.startswith("random:"))
 
 
-def with_whole_map(request: Config) -> Config:
-    """The same request, holding the lake's rows in place of a file that may change or go."""
-    asked = world_settings(request)
-    if asked.family != "lake":
-        return request
-    rows = lake_rows(asked)
-    return request if is_named(asked.map) else request.merge(map=rows)
-
-
 @lru_cache(maxsize=8)
 def random_lake(height: int, width: int, hole_density: float, seed: int) -> Rows:
     """A lake with a path from S to G.
@@ -80,7 +71,7 @@ def random_lake(height: int, width: int, hole_density: float, seed: int) -> Rows
 
 
 def with_path(rows: Rows) -> Rows:
-    """The lake with the fewest holes frozen over that joins some S to some G."""
+    """The lake with the fewest holes and walls turned to ice that joins some S to some G."""
     width, tiles = len(rows[0]), list("".join(rows))
     came_from: dict[int, int | None] = {at: None for at, tile in enumerate(tiles) if tile == "S"}
     frontier = deque(came_from)
@@ -89,10 +80,10 @@ def with_path(rows: Rows) -> Rows:
         for there in _neighbours(here, width, len(tiles)):
             if there not in came_from:
                 came_from[there] = here
-                (frontier.append if tiles[there] == "H" else frontier.appendleft)(there)
+                (frontier.append if tiles[there] in "H#" else frontier.appendleft)(there)
     step: int | None = here
     while step is not None:
-        tiles[step] = tiles[step].replace("H", "F")
+        tiles[step] = tiles[step].replace("H", "F").replace("#", "F")
         step = came_from[step]
     return tuple("".join(tiles[start : start + width]) for start in range(0, len(tiles), width))
 

@@ -13,10 +13,9 @@ from tui_lake.text import decode, read_bytes
 Rows = tuple[str, ...]
 
 MAX_MAP_BYTES = 2**20
-TILES = "SFHG"
-"""What a lake may be made of."""
 _DRAWN = "SFHG.#W"
-"""What people draw rows with, walls and dots for ice included. It tells a row from a remark."""
+"""What people draw rows with. It tells a row from a remark."""
+_PLAIN = str.maketrans(".W", "F#")
 _MOSTLY = 2 / 3
 
 _WORD = re.compile(r"""[^\s,;|/"'\[\](){}]+""")
@@ -175,23 +174,24 @@ def _could_be_row(line: str, width: int) -> bool:
 def check_size(height: int, width: int) -> None:
     if height * width > MAX_STATES:
         raise InputError(
-            f"A {height}x{width} lake has {height * width:,} states; the limit is {MAX_STATES:,}."
+            f"A {height}x{width} grid has {height * width:,} states; the limit is {MAX_STATES:,}."
         )
 
 
 def check_rows(rows: Rows, lines: Sequence[int] = ()) -> Rows:
-    """`lines` says where each row was, if they come from a file."""
+    """In S, F, H, G and #. `lines` says where each row was, if they come from a file."""
+    rows = tuple(row.upper().translate(_PLAIN) for row in rows)
     if not any(rows):
         raise InputError("There is no map here: expected rows of S, F, H and G.")
     usual_width = _usual_width(rows)
     check_size(len(rows), usual_width)
     for number, row in enumerate(rows, 1):
         line = f"line {lines[number - 1]}: " if lines else ""
-        if stray := re.search(f"[^{TILES}]", row):
+        if stray := re.search(f"[^{_DRAWN}]", row):
             remark = ' Put "# " before a title or a remark.' if lines else ""
             raise InputError(
                 f"{line}{stray[0]} at row {number}, column {stray.start() + 1} is not a tile. "
-                f"Use S (start), F (frozen), H (hole) and G (goal).{remark}"
+                f"Use S (start), F or . (frozen), H (hole), G (goal) and # or W (wall).{remark}"
             )
         if len(row) != usual_width:
             raise InputError(f"{line}row {number} has {len(row)} tiles, the others {usual_width}.")

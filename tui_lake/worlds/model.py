@@ -1,6 +1,6 @@
-"""Gymnasium's transition table `P` as arrays."""
+"""A world's dynamics as arrays, and making those from a list of each action's outcomes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,22 +34,34 @@ class Model(NamedTuple):
         mean: Floats = np.einsum("sak,sak->sa", self.probability, by_outcome)
         return mean
 
+    def is_final(self) -> Flags:
+        """For each state, whether every action only ends the episode there, for nothing."""
+        stays = self.next_state == np.arange(len(self.start))[:, None, None]
+        idle = (stays & self.terminated & (self.reward == 0)) | (self.probability == 0)
+        return np.asarray(idle.all(axis=(1, 2)) & (self.start == 0))
+
+    def with_goals(self, goals: Flags, playable: Flags) -> "Model":
+        # Every move out of a goal is marked as terminated too, but nobody gets to make one.
+        success = self.terminated & goals[self.next_state] & playable[:, None, None]
+        return self._replace(success=success)
+
     def ahead(self, by_state: Floats) -> Floats:
         """For each outcome, the value of the state it leads to; zero if the episode ends."""
         return np.where(self.terminated, 0.0, by_state[self.next_state])
 
 
-def read_model(
-    transitions: Mapping[int, Mapping[int, Sequence[Any]]],
-    start: Floats,
-    states: range,
-    actions: range,
+Outcome = tuple[float, int, float, bool]
+"""As in Gymnasium's `P`: probability, next state, reward, and whether the episode ends."""
+
+
+def model_from(
+    outcomes: Callable[[int, int], Iterable[Outcome]], start: Floats, states: range, actions: range
 ) -> Model:
-    """Convert `P`, counting every termination as a success. Raises Unfaithful if it is unsound."""
+    """Ask for the outcomes of each state and action. Raises Unfaithful if they are unsound."""
 
     def listed(state: int, action: int) -> list[Any]:
         try:
-            return [(p, to, paid, ends) for p, to, paid, ends in transitions[state][action] if p]
+            return [(p, to, paid, ends) for p, to, paid, ends in outcomes(state, action) if p]
         except (LookupError, TypeError, ValueError):
             raise Unfaithful(
                 f"state {state}, action {action} has no list of (probability, next state, reward, "
@@ -80,4 +92,6 @@ def read_model(
         for state, action in np.argwhere(found)[:1]:
             raise Unfaithful(f"state {states[state]}, action {actions[action]} has {fault}")
     ends = terminated.astype(np.bool_)
-    return Model(probability, next_state.astype(np.uint32), reward, ends, ends, start)
+    return Model(
+        probability, next_state.astype(np.uint32), reward, ends, np.zeros_like(ends), start
+    )

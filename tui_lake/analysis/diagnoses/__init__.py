@@ -26,4 +26,7 @@ def diagnose(run: Evidence) -> list[Diagnosis]:
         # A better task does nothing for a learner that is failing for reasons of its own.
         found[0] = replace(found[0], remedy=found[0].remedy.then(learning[0].remedy))
     found.sort(key=lambda each: (each.code != "other-ice", each.code == "discount"))
-    return [replace(each, remedy=each.remedy.trimmed(run.config.request)) for each in found]
+    return [
+        replace(each, remedy=each.remedy.trimmed(run.config.request, run.world.scale))
+        for each in found
+    ]

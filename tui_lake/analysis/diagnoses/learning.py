@@ -12,7 +12,7 @@ from tui_lake.config import SETTINGS, Settings, resolve
 from tui_lake.config.defaults import PATIENT_GAMMA
 from tui_lake.text import count, number, percent
 from tui_lake.worlds.model import Floats
-from tui_lake.worlds.world import shaping_potential
+from tui_lake.worlds.shaping import shaping_potential
 
 _SELDOM = 50
 _EXPLORING = (
@@ -47,7 +47,7 @@ def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
         yield loop
     if never_seen or not run.episodes:
         return
-    if config.gamma > PATIENT_GAMMA and config.family == "lake":
+    if config.gamma > PATIENT_GAMMA and world.scale.sparse:
         yield Diagnosis(
             "discount",
             f"Gamma {config.gamma:g} puts almost no price on time, so to a learner dawdling looks "
@@ -127,10 +127,10 @@ def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Reme
     if not run.finished and not run.untried:
         return Remedy("let it train to its end")
     usual = resolve(request.without(*resets, *LENGTH).merge(preset="default"), run.world.scale)
-    steps, usual_steps = int(run.visits.sum()), usual.steps or 0
+    steps, usual_steps = run.steps, usual.steps or 0
     length = LENGTH if steps < usual_steps else ()
-    keep_ice = {"slippery": config.slippery} if config.family == "lake" else {}
-    if config.gamma > PATIENT_GAMMA and config.family == "lake":
+    keep_ice = {"slippery": config.slippery} if "slippery" in config.takes else {}
+    if config.gamma > PATIENT_GAMMA and run.world.scale.sparse:
         changes = {"gamma": 0.99, "preset": "default", **keep_ice}
         return Remedy("set gamma to 0.99", changes, resets + length)
     is_plain = config.preset == "default" and not request.keys() & set(resets)
@@ -153,7 +153,7 @@ def _can_get_there(run: Evidence) -> bool:
 
 
 def _other_ice(run: Evidence) -> Diagnosis | None:
-    if not run.world.has_goal:
+    if not run.world.has_goal or "slippery" not in run.config.takes:
         return None
     here = follow(run.world.exact_model, run.policy, run.world.max_steps).success
     there = on_other_ice(run.config, run.policy)

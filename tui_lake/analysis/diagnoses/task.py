@@ -9,8 +9,9 @@ from tui_lake.analysis.scores import ceiling, optimum
 from tui_lake.config import SETTINGS, Settings, defaults
 from tui_lake.config.limits import MAX_STEP_LIMIT
 from tui_lake.text import count, number, percent
+from tui_lake.worlds.catalogue import build_world
 from tui_lake.worlds.lake_maps import with_path
-from tui_lake.worlds.world import World, build_world
+from tui_lake.worlds.world import World
 
 _LONGER = 5
 _LIMIT_COSTS = 0.8
@@ -27,7 +28,7 @@ def about_the_task(config: Settings, world: World) -> Iterator[Diagnosis]:
     if best < _LIMIT_COSTS and affordable:
         with_time = best_total(model, model.success, longer)
 
-    if with_time < HOPELESS and config.family == "lake":
+    if with_time < HOPELESS and world.headline == "success":
         yield _unwinnable(config, world, best)
         return
     if best < _LIMIT_COSTS * with_time:
@@ -47,13 +48,25 @@ def _usual_limit(config: Settings) -> int:
 
 
 def _unwinnable(config: Settings, world: World, best: float) -> Diagnosis:
-    rows, opened = world.recipe.rows, with_path(world.recipe.rows)
-    if holes := "".join(rows).count("H") - "".join(opened).count("H"):
+    rows = world.map_rows
+    opened = with_path(rows) if rows else rows
+    blocking = [
+        tile for tile, now in zip("".join(rows), "".join(opened), strict=True) if tile != now
+    ]
+    if blocking:
+        some = count(len(blocking), "wall or hole" if "#" in blocking else "hole")
+        some = some.replace("wall or holes", "walls or holes")
         return Diagnosis(
             "unwinnable",
             "This lake cannot be won: the ceiling is 0%, as every way from S to G crosses at "
-            f"least {count(holes, 'hole')}.",
-            Remedy(f"freeze {count(holes, 'hole')} over", {"map": opened}),
+            f"least {some}.",
+            Remedy(f"turn {some} to ice", {"map": opened}),
+        )
+    if (best == 0 and not rows) or not (config.slippery and "slippery" in config.takes):
+        return Diagnosis(
+            "unwinnable",
+            f"This world cannot be won: the best policy's chance is {number(best)}.",
+            Remedy("open a way from the start to the goal", by_hand=True),
         )
     return Diagnosis(
         "unwinnable",
@@ -66,7 +79,9 @@ def _unwinnable(config: Settings, world: World, best: float) -> Diagnosis:
 def _wrong_aim(config: Settings, world: World, best: float) -> Iterator[Diagnosis]:
     """The optimal policy itself is far below the ceiling: blame the rewards or the discount."""
     aimed = optimum(world, config.gamma).success
-    if config.family == "lake":
+    if world.headline != "success":  # The rewards are the task, and arriving is only a part of it.
+        return
+    if "goal_reward" in config.takes:
         plain_world = build_world(
             replace(config, **{name: SETTINGS[name].default for name in _REWARDS})
         )

@@ -1,9 +1,9 @@
 """What a diagnosis is made from, and what it is."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tui_lake.config import SETTINGS, Config, Settings, resolve
+from tui_lake.config import SETTINGS, Config, Scale, Settings, resolve
 from tui_lake.worlds.model import Counts, Floats
 from tui_lake.worlds.world import World
 
@@ -17,6 +17,8 @@ class Remedy:
     changes: dict[str, Any] = field(default_factory=dict)
     resets: tuple[str, ...] = ()
     """Settings handed back to the preset."""
+    by_hand: bool = False
+    """Whether it is something that only the user can do."""
 
     def apply(self, request: Config) -> Config:
         return request.without(*self.resets).merge(**self.changes)
@@ -25,16 +27,17 @@ class Remedy:
         label = f"{self.label} and {other.label}"
         return Remedy(label, other.changes | self.changes, self.resets + other.resets)
 
-    def trimmed(self, request: Config) -> "Remedy":
+    def trimmed(self, request: Config, scale: Scale) -> "Remedy":
         """Without the parts that would change nothing."""
         resets = tuple(name for name in self.resets if name in request)
         changes = {
             name: value
             for name, value in self.changes.items()
-            if name != "slippery" or resolve(self.apply(request).without(name)).slippery != value
+            if name != "slippery"
+            or resolve(self.apply(request).without(name), scale).slippery != value
             if name != "preset" or request.get(name, "default") != value
         }
-        return Remedy(self.label, changes, resets)
+        return replace(self, changes=changes, resets=resets)
 
     def as_flags(self) -> str:
         """The change as it would be typed; empty for a new map."""
@@ -64,6 +67,7 @@ class Evidence:
     table: Floats
     policy: Floats
     visits: Counts
+    steps: int
     episodes: int
     goals: int
     last_epsilon: float

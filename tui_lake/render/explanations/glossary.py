@@ -43,7 +43,7 @@ def _value(run: "RunView") -> str:
 
 def _reward(run: "RunView") -> str:
     config, model = run.config, run.world.model
-    if config.family == "lake":
+    if "goal_reward" in config.takes:
         return (
             f"The goal pays {config.goal_reward:g}, a hole {config.hole_reward:g}, and any other "
             f"step {config.step_reward:g}."

@@ -13,7 +13,8 @@ from tui_lake.render.terminal.cells import short
 from tui_lake.render.terminal.look import Look
 from tui_lake.text import count, number, percent
 from tui_lake.training.timeline import move_of
-from tui_lake.worlds.episodes import Episode, Move, actual_move, describe_result
+from tui_lake.worlds.episodes import Episode, Move, actual_move, result_of, tile_reached
+from tui_lake.worlds.grid import Tile
 from tui_lake.worlds.model import Floats
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def explain_step(
         how = "your move"
     so_far = Episode(world, move.state, [move])
     ending = f": {so_far.ending()}" if so_far.ended else ""
-    result = describe_result(world, move) if world.grid else "reached"
+    result = result_of(world, move).words if world.grid and world.grid.is_a_place else "reached"
     number_of_episode = run.episodes + (not ending)
 
     def row(label: str, *parts: str | tuple[str, str]) -> Text:
@@ -177,23 +178,26 @@ def _risks(run: RunView, state: int) -> Floats:
     model = run.world.model
     if model is None or not run.world.has_goal:
         return np.zeros(len(run.world.actions))
-    bad = model.terminated[state] & ~model.success[state]
-    if run.config.family == "cliff":
-        bad = model.reward[state] < -1
+    tiles = [[_tile(run, state, *at) for at in np.ndindex(model.reward[state].shape)]]
+    bad = np.reshape([bool(t and t.look == "danger") for t in tiles[0]], model.reward[state].shape)
     return np.asarray((model.probability[state] * bad).sum(axis=1))
+
+
+def _tile(run: RunView, state: int, action: int, outcome: int) -> Tile | None:
+    model, at = run.world.exact_model, (state, action, outcome)
+    move = Move(state, action, model.reward[at], int(model.next_state[at]), False, False)
+    return tile_reached(run.world, move)
 
 
 def _outcomes(run: RunView, state: int, action: int) -> str:
     world, model = run.world, run.world.exact_model
     chances: dict[str, float] = {}
     for at in np.flatnonzero(model.probability[state, action]):
-        to, reward = int(model.next_state[state, action, at]), model.reward[state, action, at]
+        to = int(model.next_state[state, action, at])
         way = actual_move(world, state, to)
         label = "stay" if to == state else f"{way.arrow if way else 'to '}{world.name_state(to)}"
-        if world.grid and world.grid.tile(to) in "HG":
-            label = f"{way.arrow if way else ''}{'HOLE' if world.grid.tile(to) == 'H' else 'GOAL'}"
-        if "cliff" in describe_result(world, Move(state, action, reward, to, False, False)):
-            label = "CLIFF"
+        if (tile := _tile(run, state, action, int(at))) and tile.label:
+            label = f"{way.arrow if way and not tile.to else ''}{tile.label}"
         chances[label] = chances.get(label, 0) + model.probability[state, action, at]
     listed = sorted(chances.items(), key=lambda item: -item[1])
     shown = "  ".join(f"{chance:.0%} {label}" for label, chance in listed[:4])
@@ -208,7 +212,11 @@ def _verdict(run: RunView, state: int, best: Floats, risks: Floats) -> str:
     reason = "on average its outcomes are worth the most"
     if risks[right] < risks.max():
         riskiest = int(risks.argmax())
-        danger = "the cliff" if run.config.family == "cliff" else "a hole"
+        danger = (
+            next(t.noun for t in run.world.grid.palette if t.look == "danger")
+            if run.world.grid
+            else ""
+        )
         own = f"{percent(risks[right])} of the time" if risks[right] else "never"
         reason = (
             f"{actions[riskiest].label} leads into {danger} {percent(risks[riskiest])} of the "
@@ -218,7 +226,7 @@ def _verdict(run: RunView, state: int, best: Floats, risks: Floats) -> str:
     equals = np.flatnonzero(best >= best.max() - 1e-9 * abs(best.max()))
     if others := [actions[at].label for at in equals if at != right]:
         verdict += f" Just as good: {', '.join(others)}."
-    if run.config.slippery and run.config.family == "lake":
+    if run.config.slippery and run.world.has_ice:
         verdict += " A move can slip to either side, but never backwards."
     if agrees:
         return verdict

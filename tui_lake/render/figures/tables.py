@@ -4,18 +4,18 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
-from matplotlib.colors import Normalize
+from matplotlib.colors import Normalize, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from tui_lake.render.figures.paper import literal, sheet
 from tui_lake.render.run_view import RunView
 from tui_lake.render.terminal.cells import short
-from tui_lake.worlds.grid import Grid, TaxiGrid
+from tui_lake.worlds.grid import Grid
 from tui_lake.worlds.model import Counts, Flags, Floats
 
 _ROWS_A_PANEL, _MAX_PANELS, _ANNOTATED_STATES = 128, 8, 64
-_TILE_COLOURS = {"H": (0.07, 0.07, 0.07, 1), "C": (0.07, 0.07, 0.07, 1), "G": (0.9, 0.45, 0.1, 1)}
+_TILE_COLOURS = {"danger": "#121212", "goal": "#e6731a", "wall": "#777777", "void": "#ffffff"}
 _UNVISITED = (0.88, 0.88, 0.88, 1)
 _MARK = "#ff3b30"
 
@@ -73,14 +73,8 @@ def policy(run: RunView) -> Figure:
     grid = run.world.grid
     if grid is None:
         raise ValueError("This world has no grid.")
-    # For the taxi, the trip to G with the passenger aboard.
-    layer = grid.turn_layer(0, TaxiGrid.ABOARD, 1) if isinstance(grid, TaxiGrid) else 0
-    states = np.array(
-        [
-            [grid.state_at(row, column, layer) for column in range(grid.width)]
-            for row in range(grid.height)
-        ]
-    )
+    layer = grid.usual_layer
+    states = grid.states[layer]
     inches = min(0.95, max(0.24, 4.5 / max(states.shape)), 11 / max(states.shape))
     size = (max(6.5, 2.15 + inches * grid.width), max(3.2, 1.45 + inches * grid.height))
     subtitle = " · ".join(filter(None, (run.title, grid.describe_layer(layer))))
@@ -88,21 +82,20 @@ def policy(run: RunView) -> Figure:
 
     live, values = (run.known & run.world.playable)[states], run.table.max(axis=1)[states]
     colours = _colour_bar(figure, values[live] if live.any() else values, f"best {run.quantity}")
-    tiles = np.array([list(row) for row in grid.rows])
     picture = np.where(live[:, :, None], colours.to_rgba(values), _UNVISITED)
-    for tile, colour in _TILE_COLOURS.items():
-        picture[tiles == tile] = colour
+    for tile in grid.palette:
+        if tile.look in _TILE_COLOURS:
+            picture[grid.where([tile.look])[layer]] = to_rgba(_TILE_COLOURS[tile.look])
     _paint(axes, picture, 0)
     axes.set(aspect="equal", anchor="W", xticks=[], yticks=[], ylim=(grid.height - 0.5, -0.5))
     unvisited = ", grey: never visited" if (run.world.playable[states] & ~live).any() else ""
-    key = {"lake": "black: hole, orange: goal", "cliff": "black: cliff, orange: goal"}
-    axes.set_xlabel(key.get(run.config.family, "P: pick up, D: drop off") + unvisited, size=9)
+    axes.set_xlabel(unvisited.lstrip(", "), size=9)
 
     bright = np.asarray(colours.norm(values)) > 0.55
     if inches >= 0.1:
         _arrows(axes, run, states, live, bright)
     if inches >= 0.2:
-        _letters(axes, grid, layer, bright | ~live & (tiles != "H") & (tiles != "C"), inches)
+        _letters(axes, grid, layer, bright | ~live & ~grid.where(["danger"])[layer], inches)
     return figure
 
 
@@ -150,11 +143,22 @@ def _arrows(axes: Axes, run: RunView, states: Counts, live: Flags, bright: Flags
 def _letters(axes: Axes, grid: Grid, layer: int, bright: Flags, inches: float) -> None:
     walls = []
     for row, column in np.ndindex(grid.height, grid.width):
-        ink, tile = "black" if bright[row, column] else "white", grid.rows[row][column]
-        if tile in "HGC":
-            axes.text(column, row, tile, ha="center", va="center", size=5 + 12 * inches, color=ink)
-        elif landmark := grid.landmark(row, column, layer):
+        ink, tile = (
+            "black" if bright[row, column] else "white",
+            grid.tile(state := grid.state_at(row, column, layer)),
+        )
+        if not tile.is_stood_on:
+            axes.text(
+                column,
+                row,
+                literal(tile.symbol),
+                ha="center",
+                va="center",
+                size=5 + 12 * inches,
+                color=ink,
+            )
+        elif landmark := grid.landmark(state):
             axes.text(column - 0.45, row - 0.42, landmark, va="top", size=4 + 8 * inches, color=ink)
-        if grid.wall_on_right(row, column):
+        if (row, column) in grid.fences:
             walls.append([(column + 0.5, row - 0.5), (column + 0.5, row + 0.5)])
     axes.add_collection(LineCollection(walls, color=_MARK, linewidth=4), autolim=False)

@@ -31,7 +31,7 @@ class Shot(NamedTuple):
 
     @classmethod
     def of(cls, episode: Episode, step: int) -> "Shot":
-        first = max(0, step - 1) if episode.world.grid else 0
+        first = max(0, step - 1) if episode.world.recipe.can_pose else 0
         actions = [move.action for move in episode.moves[first:step]]
         return cls(episode.state_after(step), actions, episode.seed)
 
@@ -51,16 +51,14 @@ class Camera:
         with self._env.blamed():
             self._env.reset(shot.seed)
             inner: Any = self._env.env.unwrapped
-            if (
-                self.recipe.family == "other"
-            ):  # The only way to any state is the way it was reached.
+            if not self.recipe.can_pose:  # The only way to any state is the way it was reached.
                 for action in shot.actions:
                     self._env.step(action)
             else:
                 inner.s, inner.lastaction = shot.state, shot.actions[-1] if shot.actions else None
             picture = np.asarray(self._env.env.render())
         if picture.ndim != 3:
-            raise LakeError(f"{self.recipe.env_id} draws no pictures.")
+            raise LakeError(f"{self.recipe.name} draws no pictures.")
         return picture.astype(np.uint8)
 
 

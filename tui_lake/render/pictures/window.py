@@ -18,7 +18,8 @@ from tui_lake.render.pictures.camera import Camera, Shot, require_pygame
 from tui_lake.worlds.environment import Recipe
 from tui_lake.worlds.episodes import Episode
 
-Request = tuple[Recipe, Shot] | None
+Request = tuple[Recipe | None, Shot] | None
+"""The recipe comes only when it changes, since it can hold a whole model."""
 
 _NO_DISPLAY = "There is no display to open a window on (over SSH, try ssh -X)."
 
@@ -30,6 +31,7 @@ class Window:
         if not _can_stage(episode):
             raise LakeError("The window cannot show this episode, as it has no seed to replay.")
         self._requests: SimpleQueue[Request] = SimpleQueue()
+        self._recipe: Recipe | None = None
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
@@ -50,7 +52,9 @@ class Window:
 
     def show(self, episode: Episode, step: int) -> None:
         if _can_stage(episode):
-            self._requests.put((episode.world.recipe, Shot.of(episode, step)))
+            recipe, known = episode.world.recipe, self._recipe
+            self._requests.put((None if recipe is known else recipe, Shot.of(episode, step)))
+            self._recipe = recipe
 
     def close(self) -> None:
         self._requests.put(None)
@@ -66,13 +70,15 @@ class Window:
 
 
 def _can_stage(episode: Episode) -> bool:
-    return bool(episode.world.grid) or episode.seed is not None
+    return episode.world.recipe.can_pose or episode.seed is not None
 
 
 def _listen(requests: SimpleQueue[Request]) -> None:
+    recipe = None
     with suppress(EOFError):
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            new, shot = pickle.load(sys.stdin.buffer)
+            requests.put((recipe := new or recipe, shot))
     os._exit(0)  # The parent is gone.
 
 
@@ -97,9 +103,9 @@ def _serve() -> None:
             request = requests.get(timeout=0.1)
             while True:  # Skip to the latest.
                 request = requests.get_nowait()
-        if request:
+        if request and request[0]:
             try:
-                camera = camera if camera and camera.recipe == request[0] else Camera(request[0])
+                camera = camera if camera and camera.recipe is request[0] else Camera(request[0])
                 picture = pygame.surfarray.make_surface(camera.take(request[1]).swapaxes(0, 1))
             except LakeError as error:
                 answers.write(f"{' '.join(str(error).split())}\n".encode())

@@ -7,9 +7,9 @@ from rich.style import Style
 from rich.text import Text
 
 from tui_lake.render.terminal.look import Look
-from tui_lake.worlds.grid import Action, Grid
+from tui_lake.worlds.actions import Action
+from tui_lake.worlds.grid import Grid, Tile
 
-_TILE_NAMES = {"H": "HOLE", "G": "GOAL", "C": "CLIFF"}
 # Where several arrows do not fit, one character whose arms point the same ways.
 _ARMS = {
     "←→": "↔", "↑↓": "↕", "←↑": "┘", "←↓": "┐", "↑→": "└", "→↓": "┌",
@@ -42,7 +42,7 @@ class Cell(NamedTuple):
 
 def largest_fit(sizes: Sequence[Size], grid: Grid, width: int, height: int) -> Size:
     """The first size at which the whole grid fits; the last if none does."""
-    if grid.has_walls:
+    if grid.fences:
         sizes = [size._replace(gap=1) for size in sizes]
     return next((size for size in sizes if size.holds(grid, width, height)), sizes[-1])
 
@@ -65,10 +65,11 @@ def lay_out(
         lines += [Text() for _ in range(size.row_gap * bool(lines))]
         texts = [Text() for _ in range(size.height)]
         for column in columns:
-            cell = paint(grid.state_at(row, column, layer))
+            state = grid.state_at(row, column, layer)
+            cell = Cell([""], Style()) if grid.tile(state).look == "void" else paint(state)
             above = (size.height - len(cell.lines)) // 2
             content = [""] * above + list(cell.lines) + [""] * size.height
-            wall = "┃" if grid.wall_on_right(row, column) else " "
+            wall = "┃" if (row, column) in grid.fences else " "
             for text, line in zip(texts, content, strict=False):
                 text.append(f"{line[: size.width]:^{size.width}}", cell.style)
                 if size.gap and column != columns[-1]:
@@ -77,10 +78,10 @@ def lay_out(
     return lines
 
 
-def fixed_tile(tile: str, size: Size, look: Look) -> Cell:
-    """A hole, a goal or the cliff."""
-    name = _TILE_NAMES[tile] if size.width > len(_TILE_NAMES[tile]) + 1 else tile
-    return Cell([name], look.style("goal" if tile == "G" else "hole"))
+def fixed_tile(tile: Tile, size: Size, look: Look) -> Cell:
+    """One on which the agent never stands."""
+    name = tile.label if size.width > len(tile.label) + 1 and tile.label else tile.symbol
+    return Cell([name], look.style("goal" if tile.look == "goal" else "hole"))
 
 
 def framed(cell: Cell, size: Size, marks: str, style: Style) -> Cell:
@@ -96,7 +97,7 @@ def framed(cell: Cell, size: Size, marks: str, style: Style) -> Cell:
 
 def arrows(actions: Sequence[Action], room: int) -> str:
     joined = "".join(action.arrow for action in actions)
-    return joined if len(joined) <= room else _ARMS.get("".join(sorted(joined)), "*")
+    return joined if len(joined) <= room else _ARMS.get("".join(sorted(joined)), actions[0].arrow)
 
 
 def short(value: float, room: int = 4) -> str:

@@ -60,7 +60,7 @@ def policy_difference(
     first: RunView, second: RunView, look: Look, width: int, height: int
 ) -> list[Text]:
     world, grid = first.world, first.world.grid
-    if (world.shape, grid) != (second.world.shape, second.world.grid):
+    if not world.is_like(second.world):
         return [Text("The worlds differ, so the policies cannot be compared.")]
     differs = world.playable & (first.policy != second.policy).any(axis=1)
     states = np.flatnonzero(differs)

@@ -119,8 +119,14 @@ class PolicyGrid:
         best = [action for action, p in zip(run.world.actions, run.policy[state], strict=True) if p]
         room = 1 if size.height == 1 else 3
         mark = arrows(best, room) if run.known[state] else UNVISITED
-        landmark = self.grid.landmark(*self.grid.locate(state))
-        if size.height == 3 and shown and self.layer.by_action is not None and mark != UNVISITED:
+        landmark = self.grid.landmark(state)
+        if (
+            size.height == 3
+            and shown
+            and len({a.offset for a in run.world.actions} - {None}) == 4
+            and self.layer.by_action is not None
+            and mark != UNVISITED
+        ):
             return Cell(
                 self._compass(self.layer.by_action[state].tolist(), mark, landmark, size), style
             )
@@ -150,7 +156,7 @@ def describe_state(run: RunView, state: int, look: Look, width: int) -> list[Tex
     visits = int(run.visits[state].sum())
     heading = Text.assemble((f"state {world.name_state(state)}", "bold"))
     if world.grid and not world.playable[state]:
-        meaning = {"H": "a hole", "G": "the goal", "C": "the cliff"}[world.grid.tile(state)]
+        meaning = world.grid.tile(state).noun
         return [heading.append(f"  {meaning}", muted + Style(bold=False)), Text()]
     if visits or not run.known[state]:
         heading.append(f"  {count(visits, 'visit')}" if visits else "  never visited", muted)

@@ -5,7 +5,7 @@ from rich.text import Text
 from tui_lake.render.terminal.cells import Cell, Size, fixed_tile, largest_fit, lay_out
 from tui_lake.render.terminal.look import Look
 from tui_lake.text import number
-from tui_lake.worlds.episodes import Episode, describe_result
+from tui_lake.worlds.episodes import Episode, result_of
 from tui_lake.worlds.grid import Grid
 
 _SIZES = (Size(9, 3), Size(7, 3), Size(6, 3), Size(5, 1), Size(4, 1), Size(3, 1), Size(2, 1))
@@ -16,7 +16,7 @@ _CAPTION_LINES = 5
 def frame(episode: Episode, step: int, look: Look, width: int, height: int) -> list[Text]:
     """The episode after so many of its steps."""
     words = [*caption(episode, step, look), _timeline(step, len(episode.moves), look, width)]
-    scene_height = height - _CAPTION_LINES - (episode.world.recipe.family == "taxi")
+    scene_height = height - _CAPTION_LINES - bool(episode.world.grid and episode.world.grid.dials)
     picture = scene(episode, step, look, width, scene_height)
     return [*picture, *[Text()] * (len(picture) + len(words) < height), *words]
 
@@ -33,7 +33,9 @@ def scene(episode: Episode, step: int, look: Look, width: int, height: int) -> l
     def paint(state: int) -> Cell:
         cell = tile_cell(grid, state, size, look)
         if state == here:
-            under = grid.tile(state).strip("SF") or grid.landmark(*grid.locate(state))
+            under = (
+                grid.landmark(state) if grid.tile(state).is_stood_on else grid.tile(state).symbol
+            )
             return Cell([f"@{under}"], look.style("agent"))
         if grid.locate(state)[:2] in trail and cell.lines == ["·"]:
             return Cell(["•"], cell.style + look.style("good"))
@@ -46,8 +48,8 @@ def scene(episode: Episode, step: int, look: Look, width: int, height: int) -> l
 
 
 def tile_cell(grid: Grid, state: int, size: Size, look: Look) -> Cell:
-    if grid.tile(state) in "SF":
-        return Cell([grid.landmark(*grid.locate(state)) or "·"], look.style("ice"))
+    if grid.tile(state).is_stood_on:
+        return Cell([grid.landmark(state) or "·"], look.style("ice"))
     return fixed_tile(grid.tile(state), size, look)
 
 
@@ -55,7 +57,7 @@ def caption(episode: Episode, step: int, look: Look) -> list[Text]:
     if step == 0:
         return [Text("at the start"), Text(), Text(), Text()]
     move, muted = episode.moves[step - 1], look.style("muted")
-    chosen, result = episode.world.actions[move.action], describe_result(episode.world, move)
+    chosen, result = episode.world.actions[move.action], result_of(episode.world, move)
     total = sum(move.reward for move in episode.moves[:step])
     ending = Text()
     if step == len(episode.moves) and episode.ended:
@@ -63,7 +65,7 @@ def caption(episode: Episode, step: int, look: Look) -> list[Text]:
         ending = Text(episode.ending(), look.style("good" if good else "bad"))
     return [
         Text(f"chose {chosen.label}"),
-        Text(result, look.style("bad") if result.startswith(("slipped", "fell")) else ""),
+        Text(result.words, look.style("bad") if result.is_mishap else ""),
         Text.assemble(("reward ", muted), number(move.reward), ("  sum ", muted), number(total)),
         ending,
     ]

@@ -37,6 +37,8 @@ class RunActions:
         if not view or not view.diagnoses:
             return shell.tell("There is no diagnosis to act on.")
         diagnosis = view.diagnoses[0]
+        if diagnosis.remedy.by_hand:
+            return shell.tell(f"That is for you to do: {diagnosis.remedy.label}.")
         if not diagnosis.remedy.changes and not diagnosis.remedy.resets:
             return self.train_on()
         shell.propose(diagnosis.remedy.apply(shell.draft))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tui_lake.config import Config, world_settings
+from tui_lake.config import Config
 from tui_lake.storage.recent import read_lake
 from tui_lake.tui.screens.dialogs import Prompt
 from tui_lake.tui.shell import GETTING_READY, Shell
@@ -34,18 +34,18 @@ class ToolActions:
     def edit_map(self, kept: Path | None = None) -> None:
         """Edit the lake in use, or one that was kept from earlier."""
         draft = self.shell.draft
-        draft = (
-            draft if world_settings(draft).family == "lake" else draft.merge(env="FrozenLake-v1")
-        )
+        if "map" not in self.shell.resolved.takes:
+            draft = draft.without("env", "env_args", "bins", "bounds")
 
         def use(rows: tuple[str, ...] | None) -> None:
             if rows:
                 self.shell.propose(draft.without("hole_density", "map_seed").merge(map=rows))
 
         def read_rows(_: object) -> tuple[str, ...]:
+            from tui_lake.worlds.catalogue import asked_of_world
             from tui_lake.worlds.lake_maps import lake_rows
 
-            return read_lake(kept) if kept else lake_rows(world_settings(draft))
+            return read_lake(kept) if kept else lake_rows(asked_of_world(draft))
 
         def show(rows: tuple[str, ...]) -> None:
             from tui_lake.tui.screens.map_editor import MapEditor

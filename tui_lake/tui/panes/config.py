@@ -8,8 +8,7 @@ from rich.text import Text
 from textual import events
 from textual.widgets import Input
 
-from tui_lake.config import SETTINGS, Config, Setting, Settings, resolve
-from tui_lake.config.limits import FAMILIES
+from tui_lake.config import SETTINGS, Config, Setting, Settings
 from tui_lake.config.setting import AUTO, as_text
 from tui_lake.errors import InputError
 from tui_lake.storage.settings_file import read_settings, write_settings
@@ -20,7 +19,6 @@ from tui_lake.tui.screens.dialogs import ask_for_path
 
 _SUGGESTED: dict[str, tuple[Any, ...]] = {
     "map": ("4x4", "8x8", "random:12", "random:16", "random:32"),
-    "env": tuple(env for env in FAMILIES if "8x8" not in env and "Slippery" not in env),
 }
 _SCHEDULED = ("alpha_", "epsilon_")
 
@@ -90,7 +88,7 @@ class ConfigPane(Pane):
             by_steps = setting.name == "episodes" and resolved.steps
             if by_steps or self.shell.is_preview:
                 return "auto"
-        if isinstance(value, tuple):
+        if isinstance(value, tuple) and setting.name == "map":
             return f"own {len(value)}x{len(value[0])}" if value else ""
         if setting.name == "steps" and value is None:
             return "no limit"
@@ -193,9 +191,11 @@ class ConfigPane(Pane):
         self.setting, self.shell.complaint = settings[(at + by) % len(settings)], ""
 
     def _cycle(self, by: int) -> None:
-        name = self.setting.name
+        from tui_lake.worlds.catalogue import built_in_kinds
+
+        name, worlds = self.setting.name, tuple(built_in_kinds())
         options = (True, False) if self.setting.kind is bool else self.setting.choices
-        if options := options or _SUGGESTED.get(name, ()):
+        if options := options or (_SUGGESTED | {"env": worlds}).get(name, ()):
             now = self._value()
             at = options.index(now) if now in options else -1
             self._set(options[(at + by) % len(options)])
@@ -203,9 +203,11 @@ class ConfigPane(Pane):
             self.shell.complaint = f"Press {self.key('config.edit')} to type a value."
 
     def _set(self, value: Any) -> bool:
+        from tui_lake.worlds.catalogue import preview
+
         try:
             draft = self.shell.draft.merge(**{self.setting.name: value})
-            shown = resolve(draft).in_use().keys()
+            shown = preview(draft).in_use().keys()
         except InputError as error:
             self.shell.complaint = str(error)
             self.shell.redraw()

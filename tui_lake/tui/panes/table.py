@@ -44,10 +44,7 @@ class TablePane(Pane):
     def _follow(self, view: View) -> None:
         """Put the cursor on a start in a new world, and on the agent after a step."""
         world = view.run.world
-        if self._world is None or (world.shape, world.grid) != (
-            self._world.shape,
-            self._world.grid,
-        ):
+        if self._world is None or not world.is_like(self._world):
             self.cursor = int(world.model.start.argmax()) if world.model else 0
             self._moved = False
         if world.grid is None and not self._moved and view.run.steps:
@@ -107,10 +104,10 @@ class TablePane(Pane):
         self._move(max(1, self.size.height - 4), 0)
 
     def next_passenger(self) -> None:
-        self._turn(1, 0)
+        self._turn(0)
 
     def next_destination(self) -> None:
-        self._turn(0, 1)
+        self._turn(1)
 
     def switch_view(self) -> None:
         self._plain = not self._plain
@@ -148,9 +145,9 @@ class TablePane(Pane):
             hints[1:] = [(self.key(f"table.{name}"), word) for name, word in further.items()]
         elif self.lesson == "why":
             hints = [("arrows", "move")]
-        if self._world and self._world.recipe.family == "taxi" and self.lesson != "step":
+        if self._world and self._world.grid and self._world.grid.dials and self.lesson != "step":
             keys = (self.key("table.next_passenger"), self.key("table.next_destination"))
-            hints[:0] = zip(keys, ("passenger", "destination"), strict=True)
+            hints[:0] = zip(keys, (dial.name for dial in self._world.grid.dials), strict=False)
         return [(self.key("screen.back"), "close"), *hints] if self.lesson else hints
 
     def _study(self, how: Callable[["Study"], object]) -> None:
@@ -174,9 +171,7 @@ class TablePane(Pane):
         row = min(max(row + down, 0), grid.height - 1)
         self.cursor = grid.state_at(row, min(max(column + right, 0), grid.width - 1), layer)
 
-    def _turn(self, passengers: int, destinations: int) -> None:
+    def _turn(self, dial: int) -> None:
         if self._world and (grid := self._world.grid):
             row, column, layer = grid.locate(self.cursor)
-            self.cursor = grid.state_at(
-                row, column, grid.turn_layer(layer, passengers, destinations)
-            )
+            self.cursor = grid.state_at(row, column, grid.turn_layer(layer, dial))

@@ -5,7 +5,7 @@ from secrets import randbelow
 
 from rich.text import Text
 
-from tui_lake.config import Config, world_settings
+from tui_lake.config import Config
 from tui_lake.errors import InputError
 from tui_lake.render.terminal.cells import Cell, Size, framed, largest_fit, lay_out
 from tui_lake.render.terminal.replay import tile_cell
@@ -15,11 +15,12 @@ from tui_lake.tui.activity import aside
 from tui_lake.tui.canvas import wrapped
 from tui_lake.tui.screens.dialogs import Choice, ask_for_path
 from tui_lake.tui.screens.sheet import OFFSETS, Sheet
+from tui_lake.worlds.catalogue import asked_of_world, build_world
 from tui_lake.worlds.drawing import Drawing
 from tui_lake.worlds.grid import Grid
+from tui_lake.worlds.grid_file import USUAL_TILES
 from tui_lake.worlds.lake_maps import random_lake
 from tui_lake.worlds.map_text import Rows, check_rows, write_out
-from tui_lake.worlds.world import build_world
 
 _SIZES = (Size(7, 3, 1, 1), Size(6, 2, 1), Size(4, 1), Size(3, 1), Size(2, 1))
 _RESIZES = {"<": (0, -1), ">": (0, 1), "-": (-1, 0), "+": (1, 0), "=": (1, 0)}
@@ -39,7 +40,7 @@ class MapEditor(Sheet[Rows]):
         self._judge()
 
     def draw(self, width: int, height: int) -> list[Text]:
-        grid, look = Grid(self.drawing.rows), self.shell.look
+        grid, look = Grid.drawn(self.drawing.rows, USUAL_TILES), self.shell.look
         cursor = grid.state_at(self._row, self._column)
         size = largest_fit(_SIZES, grid, width, height - 3)
 
@@ -47,7 +48,7 @@ class MapEditor(Sheet[Rows]):
             cell = tile_cell(grid, state, size, look)
             return framed(cell, size, "[]", look.style("agent")) if state == cursor else cell
 
-        verdict = self._verdicts.get(grid.rows, Text("ceiling …", look.style("muted")))
+        verdict = self._verdicts.get(self.drawing.rows, Text("ceiling …", look.style("muted")))
         heading = wrapped([Text(f"{grid.height}x{grid.width}   ") + verdict], width)[:2]
         keys = Text("< > width   - + height   r random   u undo   s save", look.style("muted"))
         return [
@@ -83,7 +84,7 @@ class MapEditor(Sheet[Rows]):
             elif key == "r":
                 drawing.replace(
                     random_lake(
-                        height, width, world_settings(self._config).hole_density, randbelow(2**32)
+                        height, width, asked_of_world(self._config).hole_density, randbelow(2**32)
                     )
                 )
             elif key == "u":

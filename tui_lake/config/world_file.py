@@ -1,0 +1,27 @@
+"""A world's file, read whole, so that settings can carry it to any machine and any later day."""
+
+from base64 import b64decode, b64encode
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+SUFFIXES = (".toml", ".npz")
+
+
+@dataclass(frozen=True)
+class WorldFile:
+    name: str
+    content: bytes = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        """Raises ValueError, TypeError or KeyError if that is not what `as_json` gives."""
+        content = str.encode(stored["text"]) if "text" in stored else b64decode(stored["base64"])
+        return cls(str(stored["name"]), content)
+
+    def as_json(self) -> dict[str, str]:
+        if self.name.lower().endswith(".toml"):
+            return {"name": self.name, "text": self.content.decode(errors="replace")}
+        return {"name": self.name, "base64": b64encode(self.content).decode()}
