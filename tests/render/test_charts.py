@@ -10,7 +10,7 @@ from tui_lake.render.figures import FIGURES
 from tui_lake.render.run_view import RunView
 from tui_lake.render.terminal import charts, progress
 from tui_lake.render.terminal.look import Look, series_colour
-from tui_lake.training.history import Checkpoint
+from tui_lake.training.history import CurvePoint
 
 LOOK, WIDTH = Look(), 66
 BLUE = series_colour(0)
@@ -36,7 +36,7 @@ def row_labelled(rows, label):
 
 def cliff_run(returns):
     run = RunView.of(train(Config(env="CliffWalking-v1", episodes=len(returns) - 1)))
-    curve = [Checkpoint(at, 10 * at, np.nan, y, 1.0) for at, y in enumerate(returns)]
+    curve = [CurvePoint(at, 10 * at, np.nan, y, 1.0) for at, y in enumerate(returns)]
     return replace(run, curve=curve)
 
 

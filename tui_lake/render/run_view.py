@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_lake.config import SETTINGS, Settings
-from tui_lake.training.history import Checkpoint, Episodes
+from tui_lake.training.history import CurvePoint, Episodes
 from tui_lake.worlds.model import Counts, Flags, Floats
 from tui_lake.worlds.world import World
 
@@ -35,7 +35,7 @@ class RunView:
     optimal_table: Floats | None
     potential: Floats
     target: Target | None
-    curve: list[Checkpoint]
+    curve: list[CurvePoint]
     history: Episodes
     """Not copied: what a run has recorded never changes."""
     residuals: Floats
@@ -86,7 +86,7 @@ class RunView:
     def uses_epsilon(self) -> bool:
         return SETTINGS["epsilon"].applies(self.config)
 
-    def headline(self, point: Checkpoint) -> float:
+    def headline(self, point: CurvePoint) -> float:
         return point.success if self.world.headline == "success" else point.mean_return
 
 

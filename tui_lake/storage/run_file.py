@@ -24,7 +24,7 @@ from tui_lake.storage.atomic import writing
 from tui_lake.storage.destination import check_run_name
 from tui_lake.storage.settings_file import safe_env
 from tui_lake.training.engine import Engine, Snapshot
-from tui_lake.training.history import Checkpoint, Episodes
+from tui_lake.training.history import CurvePoint, Episodes
 from tui_lake.training.live import RESET
 from tui_lake.training.loop import BETWEEN_EPISODES, Position
 from tui_lake.training.run import Run, Source
@@ -85,7 +85,7 @@ def write_run(run: Run, path: Path) -> None:
         **now.arrays,
         **{f"origin_{name}": array for name, array in run.origin.arrays.items()},
         **{f"episode_{name}": array for name, array in run.history._asdict().items()},
-        "checkpoints": np.array(run.checkpoints, np.float64).reshape(-1, len(Checkpoint._fields)),
+        "checkpoints": np.array(run.curve_points, np.float64).reshape(-1, len(CurvePoint._fields)),
         "residuals": run.residuals,
     }
     if isinstance(run.config.env, WorldFile):
@@ -153,16 +153,16 @@ def read_run(archive: ZipFile, named_env: str | None) -> Run:
         engine.restore(_without_its_model(archive, about.position, engine))
         origin = engine.snapshot()
 
-    points = read_member(archive, "checkpoints", 8 * len(Checkpoint._fields) * (episodes + 1000))
+    points = read_member(archive, "checkpoints", 8 * len(CurvePoint._fields) * (episodes + 1000))
     _require(not np.isinf(points).any(), "the score curve")
-    checkpoints = [Checkpoint(int(row[0]), int(row[1]), *row[2:]) for row in points.tolist()]
+    curve_points = [CurvePoint(int(row[0]), int(row[1]), *row[2:]) for row in points.tolist()]
     residuals = read_member(archive, "residuals", _SMALL_ARRAY_BYTES).astype(np.float64).ravel()
     _require(np.isfinite(residuals).all(), "the residuals")
     return Run(
         engine,
         origin,
         about.source,
-        checkpoints,
+        curve_points,
         about.seconds,
         residuals,
         world.notes(),

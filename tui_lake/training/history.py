@@ -27,7 +27,7 @@ class Episodes(NamedTuple):
         return larger
 
 
-class Checkpoint(NamedTuple):
+class CurvePoint(NamedTuple):
     """The greedy policy's score at one moment. NaN stands for what is not defined."""
 
     episodes: int

@@ -17,7 +17,7 @@ from tui_lake.analysis.scores import Score, ceiling, exact_score, optimum
 from tui_lake.config import Settings
 from tui_lake.training.curve import next_point
 from tui_lake.training.engine import NEVER, Engine, Snapshot
-from tui_lake.training.history import Checkpoint, Episodes
+from tui_lake.training.history import CurvePoint, Episodes
 from tui_lake.training.loop import NO_REPORT, Report
 from tui_lake.worlds.model import Counts, Flags, Floats
 from tui_lake.worlds.world import World
@@ -38,7 +38,7 @@ class Run:
     """The earliest moment from which these settings alone lead to the present."""
     source: Source = "trained"
     """Where the starting table came from."""
-    checkpoints: list[Checkpoint] = field(default_factory=list)
+    curve_points: list[CurvePoint] = field(default_factory=list)
     seconds: float = 0.0
     residuals: Floats = field(default_factory=lambda: np.zeros(0))
     """A planner's largest change at each iteration."""
@@ -140,11 +140,11 @@ class Run:
         return self._scored[1]
 
     @property
-    def curve(self) -> list[Checkpoint]:
-        """The checkpoints, ending with the present."""
-        if self.checkpoints and self.checkpoints[-1].steps == self.steps:
-            return list(self.checkpoints)
-        return [*self.checkpoints, self._measure()]
+    def curve(self) -> list[CurvePoint]:
+        """The recorded points, ending with the present."""
+        if self.curve_points and self.curve_points[-1].steps == self.steps:
+            return list(self.curve_points)
+        return [*self.curve_points, self._measure()]
 
     @property
     def diagnoses(self) -> list[Diagnosis]:
@@ -170,25 +170,25 @@ class Run:
         self.engine.go(self.steps)
         if self.world.model:
             ceiling(self.world)
-        if not self.checkpoints:
-            self.checkpoints.append(self._measure())
+        if not self.curve_points:
+            self.curve_points.append(self._measure())
 
     def advance(self, steps: int = NEVER, episodes: int = NEVER) -> Report:
         """Train for so many more steps or episodes, or until the run is finished."""
-        if not self.checkpoints:
+        if not self.curve_points:
             self.prepare()
         began, report, engine = perf_counter(), NO_REPORT, self.engine
         last_step = min(self.steps + steps, self.config.steps or NEVER)
         last_episode = min(self.episodes + episodes, self.config.episodes)
         while self.steps < last_step and self.episodes < last_episode:
-            due_step, due_episode = self.next_checkpoint()
+            due_step, due_episode = self.next_curve_point()
             report = engine.go(min(last_step, due_step), min(last_episode, due_episode))
             if self.steps == due_step or self.episodes == due_episode:
-                self.checkpoints.append(self._measure())
+                self.curve_points.append(self._measure())
         self.seconds += perf_counter() - began
         return report
 
-    def next_checkpoint(self) -> tuple[int, int]:
+    def next_curve_point(self) -> tuple[int, int]:
         """The step or the episode, whichever comes first, at which the curve gets a point."""
         if every := self.config.score_every:
             return NEVER, (self.episodes // every + 1) * every
@@ -202,13 +202,13 @@ class Run:
 
         write_run(self, Path(path))
 
-    def _measure(self) -> Checkpoint:
+    def _measure(self) -> CurvePoint:
         world, policy = self.world, self.policy
         if world.model is None:
-            since = self.steps - (self.checkpoints[-1].steps if self.checkpoints else 0)
+            since = self.steps - (self.curve_points[-1].steps if self.curve_points else 0)
             sample = sample_score(world, policy, self.steps, 1, _CURVE_SAMPLING * since)
             success = nan if sample.success is None else sample.success
-            return Checkpoint(self.episodes, self.steps, success, sample.mean_return, nan)
+            return CurvePoint(self.episodes, self.steps, success, sample.mean_return, nan)
 
         key = policy.tobytes()  # Late in a run, the policy flips between a few variants.
         if key not in self._followed:
@@ -218,4 +218,4 @@ class Run:
             self._followed[key] = (course.success if world.has_goal else nan, course.mean_return)
         optimal, values = self.optimal_table, self.engine.agent.table.values
         error = nan if optimal is None else table_error(values, optimal, reachable(world))
-        return Checkpoint(self.episodes, self.steps, *self._followed[key], error)
+        return CurvePoint(self.episodes, self.steps, *self._followed[key], error)

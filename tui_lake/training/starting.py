@@ -106,7 +106,7 @@ def continued(run: Run, resets: Collection[str] = (), /, **changes: Any) -> Run:
         run,
         engine=engine,
         origin=engine.snapshot() if changed - BUDGET else run.origin,
-        checkpoints=list(run.checkpoints) if run.steps else [],
+        curve_points=list(run.curve_points) if run.steps else [],
         notes=notes,
         ice_is_assumed=run.ice_is_assumed and "slippery" not in changes,
         _scored=None,

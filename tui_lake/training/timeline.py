@@ -51,11 +51,11 @@ class Timeline:
         """The run as it was after so many steps. It holds until the next call."""
         self._seek(step=min(max(step, self.first_step), self.run.steps))
         earlier = [
-            point for point in self.run.checkpoints if point.steps <= self._engine.position.steps
+            point for point in self.run.curve_points if point.steps <= self._engine.position.steps
         ]
         share = self._engine.position.steps / max(self.run.steps, 1)
         return replace(
-            self.run, engine=self._engine, checkpoints=earlier, seconds=self.run.seconds * share
+            self.run, engine=self._engine, curve_points=earlier, seconds=self.run.seconds * share
         )
 
     def step_after(self, step: int) -> Report:

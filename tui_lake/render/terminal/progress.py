@@ -16,7 +16,7 @@ from tui_lake.render.terminal.cells import short
 from tui_lake.render.terminal.look import Look, series_colour
 from tui_lake.render.terminal.scores import headline_format
 from tui_lake.text import number
-from tui_lake.training.history import Checkpoint
+from tui_lake.training.history import CurvePoint
 
 _POWER_FOR_ZERO = -18
 
@@ -147,14 +147,14 @@ def sparklines(run: RunView, look: Look, width: int) -> Text:
 
 
 def log_lines(run: RunView, look: Look, count: int, width: int) -> list[Text]:
-    """The latest checkpoints, oldest first."""
+    """The latest curve points, oldest first."""
     # Early in a run, several can fall within one episode.
     by_episode = {point.episodes: point for point in run.curve if point.episodes}
     points = list(by_episode.values())[-count:] if count > 0 else []
     return [Text(_log_line(run, point, width), look.style("muted")) for point in points]
 
 
-def _log_line(run: RunView, point: Checkpoint, width: int) -> str:
+def _log_line(run: RunView, point: CurvePoint, width: int) -> str:
     recent = slice(max(0, point.episodes - 100), point.episodes)
     parts = [
         f"{'episode ' if width > 70 else ''}{point.episodes:>9,}",
