@@ -1,5 +1,6 @@
 """What a run records as it goes: three numbers an episode, and a score at intervals."""
 
+from math import nan
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -36,3 +37,6 @@ class CurvePoint(NamedTuple):
     mean_return: float
     error: float
     """The root mean square distance of the table from the optimal one."""
+    low: float = nan
+    high: float = nan
+    """Where the score is sampled, the 95% interval of the world's headline score."""
