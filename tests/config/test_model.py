@@ -119,3 +119,29 @@ def test_the_tutorial_presets_give_the_books_policy_methods_whatever_the_rewards
     cliff = Scale(48, 4, 1000, steady=True, largest_reward=100)
     settings = resolve(Config(preset=preset, algorithm=algorithm), cliff)
     assert (settings.alpha, settings.alpha_schedule, settings.open_mind) == (0.1, "constant", 0)
+
+
+HINTS = {"steps": 7000, "gamma": 0.9, "alpha": 0.2, "epsilon_schedule": "linear", "epsilon_min": 0}
+HINTED = Scale(400, 3, 200, stepped=True, hints=HINTS)
+
+
+def test_a_worlds_hints_mean_what_the_same_flags_would():
+    settings = resolve(Config(), HINTED)
+    assert settings.values() == resolve(Config(**HINTS), HINTED._replace(hints={})).values()
+    assert (settings.steps, settings.gamma, settings.epsilon_span) == (7000, 0.9, 5600)
+    assert settings.request == {}
+
+
+@pytest.mark.parametrize(
+    ("chosen", "expected"),
+    [
+        ({"gamma": 1}, {"gamma": 1, "steps": 7000}),
+        ({"episodes": 30}, {"episodes": 30, "steps": None, "gamma": 0.9}),
+        ({"steps": "auto"}, {"steps": 7000}),
+        ({"epsilon": 0.3}, {"epsilon": 0.3, "epsilon_schedule": "constant", "alpha": 0.2}),
+        ({"preset": "classic"}, {"gamma": 0.99, "alpha": 0.1, "steps": None}),
+    ],
+)
+def test_hints_make_way_for_the_users_choices(chosen, expected):
+    settings = resolve(Config(**chosen), HINTED)
+    assert {name: getattr(settings, name) for name in expected} == expected

@@ -91,12 +91,14 @@ def suited_to(values: Values, request: Values, scale: Scale) -> dict[str, Any]:
     elif scale.steady:  # A bold start is safe. In the long run it comes to the same rate.
         suited["alpha"] *= 10
         suited["alpha_span"] = suited.get("alpha_span", _ALPHA_HALF_LIFE) // 10
+    return {**learner.defaults, **without_schedules_in(request, suited)}
 
-    # Whoever sets a part of a schedule gets the learner's plain one for the rest.
-    for schedule in ("alpha", "epsilon"):
-        if any(name.startswith(schedule) and name != "alpha_cooling" for name in request):
-            suited = {name: v for name, v in suited.items() if not name.startswith(schedule)}
-    return {**learner.defaults, **suited}
+
+def without_schedules_in(request: Values, values: Values) -> dict[str, Any]:
+    """Whoever sets a part of a schedule gets the learner's plain one for the rest."""
+    touched = {name.split("_")[0] for name in request if name != "alpha_cooling"}
+    schedules = tuple(touched & {"alpha", "epsilon"})
+    return {name: value for name, value in values.items() if not name.startswith(schedules)}
 
 
 def _optimism_wears_off(values: Values, scale: Scale) -> bool:

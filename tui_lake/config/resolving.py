@@ -1,7 +1,8 @@
 """From a request to complete settings. This is the only place where precedence is decided.
 
 Later ones win: what each setting declares; the preset, or for `default` what suits the learner and
-the world; what the world itself implies; what the request implies; the request itself.
+the world, and then the world's hints; what the world itself implies; what the request implies; the
+request itself.
 """
 
 from collections.abc import Callable, Mapping
@@ -47,10 +48,11 @@ def resolve(
     """
     if scale is None:
         scale = SMALL_LAKE._replace(takes=frozenset(request)) if "env" in request else SMALL_LAKE
-    values = _layered(request, scale.implied) | {"max_steps": scale.max_steps}
+    hinted = _with_hints(request, scale.hints)
+    values = _layered(hinted, scale.implied) | {"max_steps": scale.max_steps}
     _settle_length(values, scale)
-    suited = suit(values, request, scale)
-    values |= {name: suited[name] for name in suited if request.get(name) is AUTO}
+    suited = suit(values, hinted, scale)
+    values |= {name: suited[name] for name in suited if hinted.get(name) is AUTO}
     if values["initial_value"] is AUTO:
         values["initial_value"] = defaults.largest_return(values, scale)
     values["alpha_cooling"] = values["alpha_cooling"] or 0
@@ -58,8 +60,17 @@ def resolve(
     for name in ("alpha", "epsilon"):
         if from_table and name not in request:  # Knowledge is not met with a beginner's boldness.
             values[name] = min(values[name], _GENTLE_START)
-        _settle_schedule(name, values, request, scale)
+        _settle_schedule(name, values, hinted, scale)
     return Settings.checked(request, scale.takes, values)
+
+
+def _with_hints(request: Config, hints: Mapping[str, Any]) -> Config:
+    """Hints mean what the same flags would, and make way for whatever the user chose."""
+    if not hints or request.get("preset", "default") != "default":
+        return request
+    chosen = {name: value for name, value in request.items() if value is not AUTO}
+    kept = defaults.without_schedules_in(chosen, hints)
+    return Config(**kept).without(*_implied_by(Config(**chosen))).merge(**chosen)
 
 
 def _layered(request: Config, of_world: Mapping[str, Any]) -> Values:

@@ -21,7 +21,7 @@ def pinned_request(request: Config, scale: Scale) -> Config:
     known = "slippery" in scale.takes
     then = resolve(
         request,
-        scale._replace(sparse=scale.sparse and known, steady=scale.steady and known),
+        scale._replace(sparse=scale.sparse and known, steady=scale.steady and known, hints={}),
         suit=_defaults_then,
     ).in_use()
     return request if then == resolve(request, scale).in_use() else Config(**then).without("seed")
