@@ -1,3 +1,4 @@
+import re
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from PIL import Image
 
 from tests.terminal import TUI_LAKE, Terminal, wait_until
 from tui_lake import Config, __version__, load, train
+from tui_lake.config import SETTINGS
 from tui_lake.training.starting import new_run
 
 SCORES = {"success", "best_success", "mean_return", "best_return", "value", "best_value"}
@@ -160,21 +162,61 @@ def test_the_pipeline_lists_what_it_wrote(lake):
     assert Image.open("all/slippery-heatmap.jpg").format == "JPEG"
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["train", "--help"], ["train", "--alpha", "9"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "--help",
+        "train --help",
+        "train --alpha 9",
+        "solve --out a.csv",
+        "show a --config none.toml",
+        "sweep --resume s --seeds 2",
+        "export a --out b.csv --course",
+    ],
+)
 def test_help_and_refusals_import_nothing_heavy(arguments):
-    command = [sys.executable, "-X", "importtime", "-m", "tui_lake", *arguments]
+    command = [sys.executable, "-X", "importtime", "-m", "tui_lake", *arguments.split()]
     imports = subprocess.run(command, capture_output=True, text=True).stderr
     assert "click" in imports
     assert not [name for name in ("numba", "textual", "matplotlib", "numpy") if name in imports]
 
 
-def test_version_and_completion(lake, monkeypatch):
+def headings(text):
+    return re.findall(r"^(\w[\w ]*):$", text, re.MULTILINE)
+
+
+def test_help_starts_with_what_people_come_for_and_groups_the_settings(lake):
+    groups = [f"{group} settings" for group in ("Run", "World", "Learner", "Exploration")]
+    assert headings(lake("--help").out) == ["Commands", "Examples", "Options", *groups]
+    text = lake("train --help").out
+    assert headings(text) == ["Options", *groups]
+    assert text.index("--resume") < text.index("Learner settings") < text.index("--gamma")
+    assert all(f"  {setting.flag}" in text for setting in SETTINGS.values())
     assert lake("--version").out == f"tui-lake {__version__}\n"
+
+
+def test_the_examples_in_help_work(lake):
+    examples = re.findall(r"^  tui-lake (\w.*)$", lake("--help").out, re.MULTILINE)
+    assert len(examples) >= 3
+    for example in examples:
+        assert lake(example + " --steps 1000" * ("--vary" in example)).status == 0, example
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("train --algorithm sar", ["plain,sarsa", "plain,sarsa-lambda"]),
+        ("s", ["plain,solve", "plain,show", "plain,sweep"]),
+        ("solve --env fo", ["plain,forest", "plain,four-by-three"]),
+        ("solve --env my", ["file,my"]),
+    ],
+)
+def test_completion(monkeypatch, typed, expected):
     monkeypatch.setenv("_TUI_LAKE_COMPLETE", "bash_complete")
-    monkeypatch.setenv("COMP_WORDS", "tui-lake train --algorithm sar")
-    monkeypatch.setenv("COMP_CWORD", "3")
+    monkeypatch.setenv("COMP_WORDS", f"tui-lake {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
     offered = subprocess.run(TUI_LAKE, capture_output=True, text=True).stdout
-    assert offered.split() == ["plain,sarsa", "plain,sarsa-lambda"]
+    assert sorted(offered.split()) == sorted(expected)
 
 
 @pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGKILL", "hang-up"])

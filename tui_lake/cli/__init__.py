@@ -1,4 +1,4 @@
-"""The command line: one thin module a command, each importing what it needs only when run."""
+"""The command line: `commands.py` declares the commands, and each has a module for its work."""
 
 import gc
 import os
@@ -7,13 +7,9 @@ from contextlib import suppress
 
 import click
 
-from tui_lake.cli import evaluate, export, pipeline, replay, show, solve, sweep, train, worlds
-from tui_lake.cli.app import app
+from tui_lake.cli.commands import app
 from tui_lake.errors import InputError, LakeError
 from tui_lake.text import printable
-
-for _module in (train, solve, evaluate, show, replay, export, pipeline, sweep, worlds):
-    app.add_command(_module.command)
 
 
 def main() -> None:

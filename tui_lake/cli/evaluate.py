@@ -1,32 +1,18 @@
 from pathlib import Path
 
-import click
-
+from tui_lake.analysis.sampling import sample_score, usual_sample
+from tui_lake.analysis.scores import on_other_ice
 from tui_lake.cli.opening import open_file
-from tui_lake.cli.options import Asked, file_argument, json_option, with_settings
+from tui_lake.cli.output import Printer, print_json, title
+from tui_lake.config import Config
+from tui_lake.render.terminal.scores import describe_sample
+from tui_lake.storage.course import describe_grade, graded_import
 from tui_lake.text import percent
+from tui_lake.training.summary import sample_figures
 
 
-@click.command("eval")
-@file_argument
-@click.option(
-    "--test-episodes",
-    type=click.IntRange(0, 10_000_000),
-    metavar="N",
-    help="How many real Gymnasium episodes to play. [1000, or fewer if they are long]",
-)
-@json_option
-@with_settings
-def command(file: Path, settings: Asked, test_episodes: int | None, as_json: bool) -> None:
-    """Score a run or a table exactly, and over real Gymnasium episodes."""
+def evaluate(settings: Config, file: Path, test_episodes: int | None, as_json: bool) -> None:
     run = open_file(file, settings, "eval")
-
-    from tui_lake.analysis.sampling import sample_score, usual_sample
-    from tui_lake.analysis.scores import on_other_ice
-    from tui_lake.cli.output import Printer, print_json, title
-    from tui_lake.render.terminal.scores import describe_sample
-    from tui_lake.storage.course import describe_grade, graded_import
-    from tui_lake.training.summary import sample_figures
 
     sample = other = None
     if test_episodes is None:

@@ -1,17 +1,19 @@
 """The flags that commands share. Those for settings are made from their declarations."""
 
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Callable, Iterable
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
+from tui_lake.cli.group import SettingFlag
 from tui_lake.config import SETTINGS, Config, Setting
 from tui_lake.config.setting import as_text
 from tui_lake.config.typed_values import understand
 from tui_lake.errors import InputError
 from tui_lake.storage.destination import check_run_name, claimed
+from tui_lake.storage.settings_file import read_settings
 
 Command = Callable[..., Any]
 
@@ -19,6 +21,12 @@ PATH = click.Path(path_type=Path, readable=False)
 file_argument = click.argument("file", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 force_option = click.option("--force", is_flag=True, help="Replace files that exist.")
+run_out_option = click.option(
+    "--out",
+    type=PATH,
+    metavar="FILE",
+    help="The run file to write. By default, a fresh one in saved_tables/.",
+)
 
 
 class Asked:
@@ -29,8 +37,6 @@ class Asked:
         self.flags = Config(**flags)
 
     def config(self) -> Config:
-        from tui_lake.storage.settings_file import read_settings
-
         base = read_settings(self.file, self.flags.get("env")) if self.file else Config()
         return base.merge(**self.flags)
 
@@ -47,29 +53,56 @@ def with_settings(command: Command) -> Command:
 
     for setting in reversed(SETTINGS.values()):
         collect = _flag(setting)(collect)
-    return click.option("--config", type=PATH, help="Read settings from a TOML file.")(collect)
+    return click.option(
+        "--config", type=PATH, metavar="FILE", help="Read settings from a TOML file."
+    )(collect)
+
+
+def with_config(command: Command) -> Command:
+    """The same flags, passed on as one `config`, for a command that treats file and flags alike."""
+
+    @wraps(command)
+    def merged(settings: Asked, **options: Any) -> Any:
+        return command(config=settings.config(), **options)
+
+    return with_settings(merged)
 
 
 def _flag(setting: Setting) -> Callable[[Any], Any]:
-    described = f"{setting.help} [{as_text(setting.default) or 'none'}]"
+    choices = f" One of: {', '.join(setting.choices)}." if setting.choices else ""
+    usual = f"{setting.default:.4g}" if type(setting.default) is float else as_text(setting.default)
+    option = partial(
+        click.option,
+        cls=SettingFlag,
+        heading=f"{setting.group} settings",
+        help=f"{setting.help}{choices}{f' [default: {usual}]' if usual else ''}",
+    )
     if setting.kind is bool:
-        return click.option(f"{setting.flag}/--no-{setting.name}", default=None, help=described)
+        return option(f"{setting.flag}/--no-{setting.name}", default=None)
     if setting.kind is dict:
-        return click.option(
-            setting.flag, "--env-arg", multiple=True, metavar="NAME=VALUE", help=described
-        )
+        return option(setting.flag, "--env-arg", multiple=True, metavar="NAME=VALUE")
     if setting.choices:
-        return click.option(
+        return option(
             setting.flag,
             metavar="NAME",
-            help=f"{described} One of: {', '.join(setting.choices)}.",
-            shell_complete=lambda _c, _p, typed: [
-                c for c in setting.choices if c.startswith(typed)
-            ],
+            shell_complete=lambda _c, _p, typed: _starting(setting.choices, typed),
         )
+    if setting.name == "env":
+        return option(setting.flag, metavar="WORLD", shell_complete=_complete_world)
     metavar = {int: "N", float: "X"}.get(setting.kind, setting.name.upper())
     kind = click.Path(readable=False) if setting.name == "map" else click.STRING
-    return click.option(setting.flag, type=kind, metavar=metavar, help=described)
+    return option(setting.flag, type=kind, metavar=metavar)
+
+
+def _starting(names: Iterable[str], typed: str) -> list[str]:
+    return [name for name in names if name.startswith(typed)]
+
+
+def _complete_world(context: click.Context, option: click.Parameter, typed: str) -> list[Any]:
+    """Built-in names, or files once no name fits. Only this completion waits for NumPy."""
+    from tui_lake.worlds.catalogue import built_in_kinds
+
+    return _starting(built_in_kinds(), typed) or PATH.shell_complete(context, option, typed)
 
 
 def _merge(texts: tuple[str, ...]) -> dict[str, Any]:

@@ -1,33 +1,19 @@
 from importlib import import_module
 from pathlib import Path
 
-import click
-
-from tui_lake.cli.options import PATH, check_free, force_option
-from tui_lake.cli.replay import DEFAULT_FPS, animate
+from tui_lake.cli.commands import DEFAULT_FPS
+from tui_lake.cli.options import check_free
 from tui_lake.config import Config
+from tui_lake.render.run_view import RunView
+from tui_lake.storage.places import fresh_path
+from tui_lake.sweeps.pools import local_pool
 from tui_lake.text import count, duration
 
 _ICES = {"slippery": True, "not-slippery": False}
 _FIGURES = ("heatmap", "policy", "reward", "success")
 
 
-@click.command("pipeline")
-@click.option("--episodes", metavar="N", help="Episodes on each lake. [20000]")
-@click.option("--skip-animation", is_flag=True, help="Do not play the greedy episodes.")
-@click.option("--out", type=PATH, help="The folder to write in. [a fresh one in saved_tables/]")
-@click.option("--svg", is_flag=True, help="Write each figure as SVG too.")
-@force_option
-def command(
-    episodes: str | None, skip_animation: bool, out: Path | None, svg: bool, force: bool
-) -> None:
-    """The classic tutorial, on the slippery and the non-slippery 4x4 lake."""
-    base = Config(preset="classic", **({"episodes": episodes} if episodes else {}))
-
-    from tui_lake.render.run_view import RunView
-    from tui_lake.storage.places import fresh_path
-    from tui_lake.sweeps.pools import local_pool
-
+def pipeline(base: Config, skip_animation: bool, out: Path | None, svg: bool, force: bool) -> None:
     folder = out or fresh_path("pipeline", "")
     suffixes = (".png", ".jpg", ".svg") if svg else (".png", ".jpg")
     runs = {ice: folder / f"{ice}.npz" for ice in _ICES}
@@ -40,12 +26,14 @@ def command(
     ]
     check_free(files, force)
 
-    # Drawing takes longer than training, so other processes do it, and get ready meanwhile.
+    # Drawing takes longer than training, so other processes do it, and get ready while
+    # this one imports Numba.
     with local_pool(2) as pool:
         drawings = [pool.executor.submit(_draw) for _ in range(pool.workers)]
 
         from tui_lake.analysis.sampling import usual_sample
         from tui_lake.cli.output import Printer, title
+        from tui_lake.cli.replay import animate
         from tui_lake.render.terminal.scores import describe_sample
         from tui_lake.training.starting import train
         from tui_lake.worlds.episodes import play_one

@@ -1,20 +1,13 @@
 from pathlib import Path
 
-import click
-
 from tui_lake.cli.opening import open_file
-from tui_lake.cli.options import Asked, file_argument, with_settings
+from tui_lake.cli.output import Printer, title
+from tui_lake.config import Config
+from tui_lake.render.run_view import RunView
 
 
-@click.command("show")
-@file_argument
-@with_settings
-def command(file: Path, settings: Asked) -> None:
-    """Print the policy grid and the Q-table."""
+def show(settings: Config, file: Path) -> None:
     run = open_file(file, settings, "show")
-
-    from tui_lake.cli.output import Printer, title
-    from tui_lake.render.run_view import RunView
 
     printer = Printer()
     printer.print(title(run))

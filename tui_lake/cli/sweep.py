@@ -1,37 +1,28 @@
 import json
 from pathlib import Path
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 import click
 
+from tui_lake import render
+from tui_lake.cli.commands import METRICS
 from tui_lake.cli.interrupts import deferred_interrupts
-from tui_lake.cli.options import PATH, Asked, force_option, json_option, with_settings
+from tui_lake.cli.options import Asked
+from tui_lake.cli.output import Printer, note, progress_bar
 from tui_lake.config import Config
 from tui_lake.errors import InputError, LakeError
+from tui_lake.storage.places import SAVED_TABLES
+from tui_lake.sweeps.execute import execute, warm_up
+from tui_lake.sweeps.folder import CURVES, RESULTS, SweepFolder
+from tui_lake.sweeps.plan import DEFAULT_SEEDS, Sweep, parse_vary, read_sweep_file
+from tui_lake.sweeps.pools import cluster_pool, local_pool, usable_cores
+from tui_lake.sweeps.ranking import Ranking, rank
 from tui_lake.text import count, duration
 
-if TYPE_CHECKING:
-    from tui_lake.sweeps.folder import SweepFolder
-    from tui_lake.sweeps.plan import Sweep
-    from tui_lake.sweeps.ranking import Ranking
-
-_METRICS = ("success", "mean_return", "value", "recent_return")
 _LISTED_ERRORS = 5
 
 
-@click.command("sweep")
-@click.option("--vary", multiple=True, metavar="NAME=A,B,C", help="A setting and its values.")
-@click.option("--seeds", type=int, metavar="N", help="Run each combination on seeds 0 to N-1. [10]")
-@click.option("--out", type=PATH, help="The folder. [one in saved_tables/, named after the sweep]")
-@click.option("--resume", type=PATH, help="Carry on with the sweep in this folder.")
-@click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Processes. [all cores]")
-@click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster.")
-@click.option("--rank-by", type=click.Choice(_METRICS), help="[success on lakes, else mean_return]")
-@json_option
-@force_option
-@with_settings
-def command(
+def sweep(
     settings: Asked,
     vary: tuple[str, ...],
     seeds: int | None,
@@ -43,36 +34,26 @@ def command(
     as_json: bool,
     force: bool,
 ) -> int:
-    """Compare settings over many seeds. The same command carries on after an interruption."""
-    if jobs and scheduler:
-        raise InputError("--jobs is for this machine; with --scheduler the cluster decides.")
-    if resume and (vary or seeds or out or settings.file or settings.flags.keys() - {"env"}):
-        raise InputError("--resume takes the whole sweep from its folder; leave the rest out.")
-    from tui_lake.cli.output import note
-    from tui_lake.storage.places import SAVED_TABLES
-    from tui_lake.sweeps.execute import warm_up
-    from tui_lake.sweeps.folder import SweepFolder
-
     if resume:
         folder = SweepFolder.open(resume)
         folder.sweep = folder.sweep.made_ready(settings.flags.get("env"))
         warm_up(folder.sweep)
     else:
-        sweep = _plan(settings, vary, seeds)
-        warm_up(sweep)
-        folder = SweepFolder.create(
-            out or SAVED_TABLES / f"sweep-{sweep.digest}", sweep, force=force
-        )
+        plan = _plan(settings, vary, seeds)
+        warm_up(plan)
+        folder = SweepFolder.create(out or SAVED_TABLES / f"sweep-{plan.digest}", plan, force=force)
     note(*folder.sweep.notes())
     if folder.done:
-        note(f"{folder.done:,} of {folder.sweep.size:,} runs are already done in {folder.path}.")
+        note(
+            f"{folder.path} has {folder.done:,} of {count(folder.sweep.size, 'run')} already done."
+        )
 
     with folder.locked():
         began = perf_counter()
         try:
             _execute(folder, jobs, scheduler)
         except KeyboardInterrupt:
-            note(f"Stopped with {folder.done:,} runs done. The same command carries on.")
+            note(f"Stopped with {count(folder.done, 'run')} done. The same command carries on.")
             return 130
         finally:
             seconds = perf_counter() - began
@@ -87,9 +68,7 @@ def command(
     return 0
 
 
-def _plan(settings: Asked, vary: tuple[str, ...], seeds: int | None) -> "Sweep":
-    from tui_lake.sweeps.plan import DEFAULT_SEEDS, Sweep, parse_vary, read_sweep_file
-
+def _plan(settings: Asked, vary: tuple[str, ...], seeds: int | None) -> Sweep:
     base, usual_seeds = Config(), DEFAULT_SEEDS
     listed: dict[str, list[object]] = {}
     if settings.file:
@@ -102,11 +81,7 @@ def _plan(settings: Asked, vary: tuple[str, ...], seeds: int | None) -> "Sweep":
     return Sweep.over(base, listed | varied, seeds, **settings.flags)
 
 
-def _execute(folder: "SweepFolder", jobs: int | None, scheduler: str | None) -> None:
-    from tui_lake.cli.output import progress_bar
-    from tui_lake.sweeps.execute import execute
-    from tui_lake.sweeps.pools import cluster_pool, local_pool, usable_cores
-
+def _execute(folder: SweepFolder, jobs: int | None, scheduler: str | None) -> None:
     folder.catch_up()
     if not (left := len(folder.remaining())):
         return
@@ -116,7 +91,8 @@ def _execute(folder: "SweepFolder", jobs: int | None, scheduler: str | None) -> 
         def on_progress() -> None:
             if interrupted():
                 raise KeyboardInterrupt
-            show(folder.done / folder.sweep.size, f"{folder.done:,} of {folder.sweep.size:,} runs")
+            size = folder.sweep.size
+            show(folder.done / size, f"{folder.done:,} of {count(size, 'run')}")
 
         try:
             execute(folder, pool, on_progress)
@@ -125,12 +101,8 @@ def _execute(folder: "SweepFolder", jobs: int | None, scheduler: str | None) -> 
             raise
 
 
-def _report(folder: "SweepFolder", metric: str | None, seconds: float, as_json: bool) -> None:
-    from tui_lake.cli.output import Printer
-    from tui_lake.render.figures.sweeps import write_sweep_figures
-    from tui_lake.render.terminal import standings
-    from tui_lake.sweeps.folder import CURVES, RESULTS
-    from tui_lake.sweeps.ranking import rank
+def _report(folder: SweepFolder, metric: str | None, seconds: float, as_json: bool) -> None:
+    from tui_lake.render.figures.sweeps import write_sweep_figures  # Workers need no matplotlib.
 
     ranking, files = rank(folder, metric), [folder.path / RESULTS, folder.path / CURVES]
     if ranking.standings:
@@ -140,20 +112,18 @@ def _report(folder: "SweepFolder", metric: str | None, seconds: float, as_json: 
         return
     printer, sweep = Printer(), folder.sweep
     size = f"{count(len(sweep.variants), 'combination')} x {count(sweep.seeds, 'seed')}"
-    printer.print(f"{size} in {duration(seconds)}, ranked by {ranking.metric}.", "")
-    printer.print(*standings.table(ranking, printer.look), "")
+    printer.print(f"{size} in {duration(seconds)}, ranked by {METRICS[ranking.metric]}.", "")
+    printer.print(*render.standings.table(ranking, printer.look), "")
     printer.print(
         "IQM: mean of the middle half. within 2%: seeds that ended within 2% of the optimal value.",
         "by step: median steps until first that near.",
-        *filter(None, [standings.verdict(ranking)]),
+        *filter(None, [render.standings.verdict(ranking)]),
         "",
         *(f"Wrote {path}" for path in files),
     )
 
 
-def _as_json(folder: "SweepFolder", ranking: "Ranking", seconds: float) -> dict[str, object]:
-    from tui_lake.sweeps.folder import RESULTS
-
+def _as_json(folder: SweepFolder, ranking: Ranking, seconds: float) -> dict[str, object]:
     return {
         "folder": str(folder.path),
         "file": str(folder.path / RESULTS),

@@ -1,53 +1,38 @@
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-import click
 
 from tui_lake.cancelling import Cancelled, cancelled_when
 from tui_lake.cli.interrupts import deferred_interrupts
-from tui_lake.cli.options import (
-    PATH,
-    Asked,
-    check_free,
-    check_run_path,
-    force_option,
-    json_option,
-    with_settings,
-)
+from tui_lake.cli.options import check_free
+from tui_lake.cli.output import Printer, note, print_json, progress_bar, title
+from tui_lake.config import Config
 from tui_lake.config.model import MAX_EPISODES
 from tui_lake.errors import InputError, LakeError
 from tui_lake.storage.destination import Destination
+from tui_lake.storage.opening import load
+from tui_lake.storage.places import fresh_path
+from tui_lake.storage.recovery import Checkpointer, rescue
+from tui_lake.storage.run_file import is_run_path, is_sequel
 from tui_lake.text import count, duration
+from tui_lake.training.pacing import Slicer
+from tui_lake.training.run import Run
+from tui_lake.training.starting import new_run
+from tui_lake.training.summary import training_figures
 
-if TYPE_CHECKING:
-    from tui_lake.training.run import Run
 
-
-@click.command("train")
-@click.option("--out", type=PATH, help="The run file to write. [a fresh name in saved_tables/]")
-@click.option(
-    "--resume", type=PATH, help="Carry on from a run or a table; --episodes is the total."
-)
-@json_option
-@force_option
-@with_settings
-def command(
-    settings: Asked, out: Path | None, resume: Path | None, as_json: bool, force: bool
+def train(
+    config: Config,
+    out: Path | None,
+    resume: Path | None,
+    in_place: bool,
+    as_json: bool,
+    force: bool,
 ) -> int:
-    """Train without the app. Ctrl+c saves what there is."""
-    from tui_lake.cli.output import note, title
-
-    same_file = bool(out and resume and out.resolve() == resume.resolve())
-    check_run_path(out, force or same_file)
     with deferred_interrupts() as interrupted:
-        from tui_lake.storage.places import fresh_path
-        from tui_lake.training.starting import new_run
-
         with cancelled_when(interrupted):
-            run = _resume(resume, settings) if resume else new_run(settings.config())
+            run = _resume(resume, config) if resume else new_run(config)
         destination = (
-            _back_to(resume, run, out, force) if resume and (same_file or not out) else None
+            _back_to(resume, run, out, force) if resume and (in_place or not out) else None
         )
         destination = destination or Destination(out or fresh_path(title(run), ".npz"))
         note(*run.notes)
@@ -70,10 +55,7 @@ def command(
     return 0 if run.finished else 130
 
 
-def _report(run: "Run", out: Path, as_json: bool) -> None:
-    from tui_lake.cli.output import Printer, print_json, title
-    from tui_lake.training.summary import training_figures
-
+def _report(run: Run, out: Path, as_json: bool) -> None:
     if as_json:
         print_json(run, out, **training_figures(run), finished=run.finished)
         return
@@ -86,15 +68,12 @@ def _report(run: "Run", out: Path, as_json: bool) -> None:
         printer.print(f"Carry on with: tui-lake train --resume {out}")
 
 
-def _resume(file: Path, settings: Asked) -> "Run":
-    from tui_lake.storage.opening import load
-
-    given = settings.config()
+def _resume(file: Path, given: Config) -> Run:
     run = load(file, **given)
     for unit in ("episodes", "steps"):
-        if (given.get(unit) or 2**62) < getattr(run, unit):
+        if (given.get(unit) or 2**62) < (done := getattr(run, unit)):
             raise InputError(
-                f"{file} already has {getattr(run, unit):,} {unit}. --{unit} is the total, so "
+                f"{file} already has {done:,} {unit}. --{unit} is the total, so "
                 "give a larger number."
             )
     if run.finished and run.origin.position.steps == run.steps:
@@ -108,10 +87,8 @@ def _resume(file: Path, settings: Asked) -> "Run":
     return run
 
 
-def _back_to(file: Path, run: "Run", out: Path | None, force: bool) -> Destination | None:
+def _back_to(file: Path, run: Run, out: Path | None, force: bool) -> Destination | None:
     """The file that a run was resumed from, if the run may go back there."""
-    from tui_lake.storage.run_file import is_run_path, is_sequel
-
     if not is_run_path(file):
         return None
     if not (same_run := is_sequel(run, file)) and not force:
@@ -125,11 +102,7 @@ def _back_to(file: Path, run: "Run", out: Path | None, force: bool) -> Destinati
     return Destination(file, holds_this_run=same_run)
 
 
-def _train(run: "Run", destination: Destination, interrupted: Callable[[], bool]) -> None:
-    from tui_lake.cli.output import progress_bar
-    from tui_lake.storage.recovery import Checkpointer, rescue
-    from tui_lake.training.pacing import Slicer
-
+def _train(run: Run, destination: Destination, interrupted: Callable[[], bool]) -> None:
     slicer, checkpointer = Slicer(), Checkpointer(lambda: destination.save(run))
     try:
         with progress_bar("Training") as show:

@@ -1,0 +1,237 @@
+"""Every command's flags, and the refusals that can be made at once. The work is in its own module.
+
+Nothing here imports NumPy, so help, completion and a mistyped flag never wait for it.
+"""
+
+import os
+import sys
+from math import isnan
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tui_lake import __version__
+from tui_lake.cli.group import LazyGroup
+from tui_lake.cli.options import (
+    PATH,
+    Asked,
+    check_free,
+    check_run_path,
+    file_argument,
+    force_option,
+    json_option,
+    run_out_option,
+    with_config,
+    with_settings,
+)
+from tui_lake.config import Config
+from tui_lake.config.algorithms import PLANNERS
+from tui_lake.errors import InputError
+
+DEFAULT_FPS = 2.5
+METRICS = {
+    "success": "success",
+    "mean_return": "mean return",
+    "value": "discounted value",
+    "recent_return": "return in the last 100 training episodes",
+}
+_FIGURES = ("policy", "heatmap", "reward", "success", "error", "residuals", "all")
+_EXAMPLES = [
+    "tui-lake --env dyna-maze",
+    "tui-lake train --map 8x8 --out lake.npz",
+    "tui-lake export lake.npz --out policy.png",
+    "tui-lake solve --env Blackjack-v1",
+    "tui-lake sweep --vary algorithm=q-learning,sarsa",
+]
+
+
+@click.group(
+    cls=LazyGroup,
+    examples=_EXAMPLES,
+    invoke_without_command=True,
+    options_metavar="",
+    subcommand_metavar="[COMMAND] [OPTIONS]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.option("--load", type=PATH, metavar="FILE", help="Open a run or a table in the app.")
+@click.option("--ascii", "only_ascii", is_flag=True, help="Draw with ASCII characters only.")
+@click.version_option(__version__, message="%(prog)s %(version)s")
+@with_settings
+@click.pass_context
+def app(context: click.Context, settings: Asked, load: Path | None, only_ascii: bool) -> Any:
+    """Train and inspect tabular reinforcement-learning agents. With no command, open the app."""
+    if only_ascii:
+        os.environ["TUI_LAKE_ASCII"] = "1"
+    if command := context.invoked_subcommand:
+        if settings.flags or settings.file or load:
+            raise InputError(f"Settings go after the command: tui-lake {command} --name value.")
+        return 0
+    config = settings.config()
+    if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
+        raise InputError(
+            "The app needs a terminal (over SSH, use ssh -t). Without one, use tui-lake train, "
+            "solve, eval, show, export, pipeline or sweep; see tui-lake --help."
+        )
+    return app.work_of("tui.launch").launch(config, load)
+
+
+@app.command()
+@run_out_option
+@click.option(
+    "--resume",
+    type=PATH,
+    metavar="FILE",
+    help="Carry on from a run or a table. --episodes and --steps are totals.",
+)
+@json_option
+@force_option
+@with_config
+def train(config: Config, out: Path | None, resume: Path | None, **options: Any) -> Any:
+    """Train without the app. Ctrl+c saves what there is."""
+    in_place = bool(out and resume and out.resolve() == resume.resolve())
+    check_run_path(out, options["force"] or in_place)
+    return app.work_of("cli.train").train(config, out, resume, in_place, **options)
+
+
+@app.command()
+@click.option(
+    "--method",
+    type=click.Choice(PLANNERS),
+    default=PLANNERS[0],
+    metavar="NAME",
+    help=f"One of: {', '.join(PLANNERS)}. [default: {PLANNERS[0]}]",
+)
+@run_out_option
+@json_option
+@force_option
+@with_config
+def solve(config: Config, force: bool, **options: Any) -> None:
+    """Work out the optimal policy from the world's rules."""
+    check_run_path(options["out"], force)
+    app.work_of("cli.solve").solve(config, **options)
+
+
+@app.command("eval")
+@file_argument
+@click.option(
+    "--test-episodes",
+    type=click.IntRange(0, 10_000_000),
+    metavar="N",
+    help="How many real episodes to play. By default 1,000, or fewer if they are long.",
+)
+@json_option
+@with_config
+def evaluate(config: Config, **options: Any) -> None:
+    """Score a run or a table exactly, and over real episodes."""
+    app.work_of("cli.evaluate").evaluate(config, **options)
+
+
+@app.command()
+@file_argument
+@with_config
+def show(config: Config, file: Path) -> None:
+    """Print the policy on its grid, and the Q-table."""
+    app.work_of("cli.show").show(config, file)
+
+
+@app.command()
+@file_argument
+@click.option(
+    "--fps",
+    type=click.FloatRange(0.01, 100_000),
+    default=DEFAULT_FPS,
+    metavar="X",
+    show_default=True,
+    help="Frames a second.",
+)
+@click.option("--window", is_flag=True, help="Play in a pygame window.")
+@click.option("--gif", type=PATH, metavar="FILE", help="Write a GIF instead of playing.")
+@force_option
+@with_config
+def replay(config: Config, fps: float, gif: Path | None, force: bool, **options: Any) -> None:
+    """Play one greedy episode. --seed chooses which."""
+    if isnan(fps):
+        raise InputError("--fps must be a number.")
+    check_free([gif] if gif else [], force)
+    app.work_of("cli.replay").replay(config, fps=fps, gif=gif, **options)
+
+
+@app.command()
+@file_argument
+@click.option(
+    "--out",
+    type=PATH,
+    required=True,
+    help="A table (.npy .csv .json .pkl), a figure (.png .jpg .svg), or a folder for all figures.",
+)
+@click.option(
+    "--figure",
+    type=click.Choice(_FIGURES),
+    metavar="NAME",
+    help=f"One of: {', '.join(_FIGURES)}. [default: policy]",
+)
+@click.option("--course", is_flag=True, help="Write the .pkl as the Hugging Face course's dict.")
+@force_option
+@with_config
+def export(config: Config, out: Path, course: bool, **options: Any) -> None:
+    """Write the table for other programs, or draw figures."""
+    if course and out.suffix.lower() != ".pkl":
+        raise InputError("--course writes a pickle: give --out a name ending in .pkl.")
+    app.work_of("cli.export").write(config, out=out, course=course, **options)
+
+
+@app.command()
+@click.option("--vary", multiple=True, metavar="NAME=A,B,C", help="A setting and its values.")
+@click.option(
+    "--seeds", type=int, metavar="N", help="Run each combination on seeds 0 to N-1. [default: 10]"
+)
+@click.option(
+    "--out", type=PATH, metavar="FOLDER", help="Where to write. By default, in saved_tables/."
+)
+@click.option("--resume", type=PATH, metavar="FOLDER", help="Carry on with the sweep there.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="How many runs at once. By default, one on each core.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster.")
+@click.option(
+    "--rank-by",
+    type=click.Choice(list(METRICS)),
+    metavar="NAME",
+    help=f"One of: {', '.join(METRICS)}. By default success where only the goal pays, and "
+    "otherwise the mean return.",
+)
+@json_option
+@force_option
+@with_settings
+def sweep(settings: Asked, **options: Any) -> Any:
+    """Compare settings over many seeds. The same command carries on after an interruption."""
+    if options["jobs"] and options["scheduler"]:
+        raise InputError("--jobs is for this machine; with --scheduler the cluster decides.")
+    has_plan = any(options[name] for name in ("vary", "seeds", "out"))
+    if options["resume"] and (has_plan or settings.file or settings.flags.keys() - {"env"}):
+        raise InputError("--resume takes the whole sweep from its folder; leave the rest out.")
+    return app.work_of("cli.sweep").sweep(settings, **options)
+
+
+@app.command()
+@click.option("--episodes", metavar="N", help="Episodes on each lake. [default: 20000]")
+@click.option("--skip-animation", is_flag=True, help="Do not play the greedy episodes.")
+@click.option(
+    "--out", type=PATH, metavar="FOLDER", help="Where to write. By default, in saved_tables/."
+)
+@click.option("--svg", is_flag=True, help="Write each figure as SVG too.")
+@force_option
+def pipeline(episodes: str | None, **options: Any) -> None:
+    """Run the classic tutorial, on slippery and on firm ice."""
+    base = Config(preset="classic", **({"episodes": episodes} if episodes else {}))
+    app.work_of("cli.pipeline").pipeline(base, **options)
+
+
+@app.command()
+def worlds() -> None:
+    """List the built-in worlds, for --env."""
+    app.work_of("cli.worlds").list_worlds()
