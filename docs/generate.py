@@ -13,7 +13,7 @@ from tests.tui.driving import running
 from tui_lake import Config, cli
 from tui_lake.config import SETTINGS
 from tui_lake.config.setting import as_text
-from tui_lake.tui.commands import PANES, Keys
+from tui_lake.tui.keys.commands import PANES, Keys
 
 DOCS = Path(__file__).parent.resolve()
 MARK = "<!-- What follows is written by `python -m docs.generate`. -->\n"

@@ -14,7 +14,7 @@ from tui_lake.render.terminal.cells import short
 from tui_lake.render.terminal.grid import PolicyGrid
 from tui_lake.render.terminal.look import LEVELS, TO_ASCII, Look
 from tui_lake.training.starting import new_run
-from tui_lake.tui.study import Study
+from tui_lake.tui.work.time_cursor import TimeCursor
 
 LOOK = Look()
 
@@ -105,27 +105,27 @@ def test_ascii_mode_keeps_columns_in_line(text):
 
 
 def test_the_first_reward_is_worked_through():
-    study = Study(new_run(Config(preset="primer")))
-    study.step_to_reward()
-    text = plain(worked.explain_step(RunView.of(study.moment), study.worked, LOOK))
+    cursor = TimeCursor(new_run(Config(preset="primer")))
+    cursor.step_to_reward()
+    text = plain(worked.explain_step(RunView.of(cursor.moment), cursor.worked, LOOK))
     assert all(part in text for part in ("1 + 0.99 × 0 = 1", "1 − 0 = 1", "0 + 0.1 × 1 = 0.1"))
-    assert study.worked.changes == [(14, 2, 0, 0.1)]
+    assert cursor.worked.changes == [(14, 2, 0, 0.1)]
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_every_learner_shows_its_own_update_and_stepping_changes_nothing(algorithm):
     config = Config(algorithm=algorithm, episodes=300)
-    study = Study(new_run(config))
+    cursor = TimeCursor(new_run(config))
     for _ in range(3):
-        study.step_to_episode_end()
-        study.step(-1)
-        study.step(1)
-    update = study.worked.report.update
-    text = plain(worked.explain_step(RunView.of(study.moment), study.worked, LOOK))
+        cursor.step_to_episode_end()
+        cursor.step(-1)
+        cursor.step(1)
+    update = cursor.worked.report.update
+    text = plain(worked.explain_step(RunView.of(cursor.moment), cursor.worked, LOOK))
     assert update.new == pytest.approx(update.old + update.alpha * (update.target - update.old))
     assert "target" in text
-    study.run.advance()
-    assert np.array_equal(study.run.q_table, train(config).q_table)
+    cursor.run.advance()
+    assert np.array_equal(cursor.run.q_table, train(config).q_table)
 
 
 def test_why_the_best_move_points_away_from_the_goal():

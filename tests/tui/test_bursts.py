@@ -10,7 +10,7 @@ from textual.keys import _character_to_key
 
 from tests.tui.driving import running
 from tui_lake import Config
-from tui_lake.tui.commands import COMMANDS
+from tui_lake.tui.keys.commands import COMMANDS
 
 # All but those that quit, or start other processes.
 KEYS = sorted({key for c in COMMANDS for key in c.keys.split(",")} - set("qrRw"))

@@ -5,7 +5,7 @@ import pytest
 
 from tests.tui.driving import running
 from tui_lake import Config, InputError
-from tui_lake.tui.commands import COMMANDS
+from tui_lake.tui.keys.commands import COMMANDS
 from tui_lake.tui.preferences import preferences_path, read_preferences
 
 

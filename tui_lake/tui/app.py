@@ -16,12 +16,12 @@ from tui_lake import render
 from tui_lake.config import Config
 from tui_lake.errors import LakeError
 from tui_lake.storage.recovery import Recovery, latest_abandoned
-from tui_lake.tui.commands import PANES, Keys, name_of
 from tui_lake.tui.error_log import record
-from tui_lake.tui.key_queue import KeyQueue
-from tui_lake.tui.main_screen import MainScreen
+from tui_lake.tui.keys.bursts import KeyQueue
+from tui_lake.tui.keys.commands import PANES, Keys, name_of
 from tui_lake.tui.preferences import Preferences, remember_theme
 from tui_lake.tui.screens.dialogs import Choice, Offer
+from tui_lake.tui.screens.main import MainScreen
 from tui_lake.tui.screens.sheet import Sheet
 from tui_lake.tui.shell import Shell
 

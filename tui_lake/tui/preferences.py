@@ -10,7 +10,7 @@ from platformdirs import user_config_path
 from tui_lake.errors import InputError
 from tui_lake.storage.atomic import write_text
 from tui_lake.storage.settings_file import read_toml
-from tui_lake.tui.commands import COMMANDS
+from tui_lake.tui.keys.commands import COMMANDS
 
 _KEYS = re.compile(r"([^\s,]+)(,[^\s,]+)*")
 

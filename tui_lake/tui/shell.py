@@ -18,13 +18,13 @@ from tui_lake.errors import InputError
 from tui_lake.render.terminal.look import TO_ASCII, Look, depth_of, wants_ascii
 from tui_lake.text import printable
 from tui_lake.tui.canvas import Canvas
-from tui_lake.tui.commands import Keys
-from tui_lake.tui.unsaved_work import UnsavedWork
-from tui_lake.tui.view import View
-from tui_lake.tui.worker import Finished, Job, Viewed, Worker
+from tui_lake.tui.keys.commands import Keys
+from tui_lake.tui.recovery.unsaved_work import UnsavedWork
+from tui_lake.tui.work.view import View
+from tui_lake.tui.work.worker import Finished, Job, Viewed, Worker
 
 if TYPE_CHECKING:
-    from tui_lake.tui.workbench import Workbench
+    from tui_lake.tui.work.workbench import Workbench
 
 GETTING_READY = "getting ready"
 _STATUS_SECONDS = 0.1

@@ -1,1 +1,1 @@
-"""The commands that work in any pane. `commands.py` gives each its key."""
+"""The commands that work in any pane. `keys/commands.py` gives each its key."""

@@ -10,13 +10,13 @@ from tui_lake.storage import recent
 from tui_lake.storage.places import fresh_path, is_sweep
 from tui_lake.text import count
 from tui_lake.tui.actions.tools import ToolActions
-from tui_lake.tui.activity import aside
 from tui_lake.tui.screens.dialogs import Choice, ask_for_path, confirm_replacing
 from tui_lake.tui.shell import Shell
+from tui_lake.tui.work.activity import aside
 
 if TYPE_CHECKING:
     from tui_lake.training.run import Run
-    from tui_lake.tui.workbench import Workbench
+    from tui_lake.tui.work.workbench import Workbench
 
 
 class FileActions:

@@ -9,7 +9,7 @@ from tui_lake.tui.screens.dialogs import Prompt
 from tui_lake.tui.shell import GETTING_READY, Shell
 
 if TYPE_CHECKING:
-    from tui_lake.tui.sweep_job import SweepJob
+    from tui_lake.tui.work.sweep_job import SweepJob
 
 
 class ToolActions:
@@ -121,6 +121,6 @@ class ToolActions:
 
 
 def _sweep_job() -> "type[SweepJob]":
-    from tui_lake.tui.sweep_job import SweepJob
+    from tui_lake.tui.work.sweep_job import SweepJob
 
     return SweepJob

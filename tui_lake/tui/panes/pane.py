@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tui_lake.tui.canvas import Canvas, wrapped
-from tui_lake.tui.commands import PANES
+from tui_lake.tui.keys.commands import PANES
 from tui_lake.tui.shell import InShell
 
 

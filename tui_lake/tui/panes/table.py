@@ -8,10 +8,10 @@ from rich.text import Text
 from tui_lake import render
 from tui_lake.tui.canvas import beside, padded, wrapped
 from tui_lake.tui.panes.pane import Pane
-from tui_lake.tui.view import View
+from tui_lake.tui.work.view import View
 
 if TYPE_CHECKING:
-    from tui_lake.tui.study import Study
+    from tui_lake.tui.work.time_cursor import TimeCursor
     from tui_lake.worlds.world import World
 
 _LESSON_WIDTH = 45
@@ -120,19 +120,19 @@ class TablePane(Pane):
         self.lesson = "" if self.lesson == "why" else "why"
 
     def step(self) -> None:
-        self._study(lambda study: study.step(1))
+        self._step(lambda cursor: cursor.step(1))
 
     def step_back(self) -> None:
-        self._study(lambda study: study.step(-1))
+        self._step(lambda cursor: cursor.step(-1))
 
     def end_episode(self) -> None:
-        self._study(lambda study: study.step_to_episode_end())
+        self._step(lambda cursor: cursor.step_to_episode_end())
 
     def next_reward(self) -> None:
-        self._study(lambda study: study.step_to_reward())
+        self._step(lambda cursor: cursor.step_to_reward())
 
     def next_arrow(self) -> None:
-        self._study(lambda study: study.step_to_new_arrow())
+        self._step(lambda cursor: cursor.step_to_new_arrow())
 
     def hints(self) -> list[tuple[str, str]]:
         hints = super().hints()
@@ -150,7 +150,7 @@ class TablePane(Pane):
             hints[:0] = zip(keys, (dial.name for dial in self._world.grid.dials), strict=False)
         return [(self.key("screen.back"), "close"), *hints] if self.lesson else hints
 
-    def _study(self, how: Callable[["Study"], object]) -> None:
+    def _step(self, how: Callable[["TimeCursor"], object]) -> None:
         def refused(reason: str) -> None:
             back, on = self.key("table.step_back"), self.key("run.train_on")
             self.shell.tell(f"{reason} {back} steps back, and {on} trains on.")

@@ -11,10 +11,10 @@ from tui_lake.text import count, duration, number, printable
 from tui_lake.tui.canvas import hint_line, wrapped
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.screens.dialogs import Prompt
-from tui_lake.tui.view import View
+from tui_lake.tui.work.view import View
 
 if TYPE_CHECKING:
-    from tui_lake.tui.study import Study
+    from tui_lake.tui.work.time_cursor import TimeCursor
 
 
 class TrainingPane(Pane):
@@ -112,28 +112,28 @@ class TrainingPane(Pane):
         self._chart += 1
 
     def rewind(self) -> None:
-        self._travel(lambda study: study.scrub(-1))
+        self._travel(lambda cursor: cursor.scrub(-1))
 
     def forward(self) -> None:
-        self._travel(lambda study: study.scrub(1))
+        self._travel(lambda cursor: cursor.scrub(1))
 
     def previous_episode(self) -> None:
-        self._travel(lambda study: study.go_to_episode(study.moment.episodes - 1))
+        self._travel(lambda cursor: cursor.go_to_episode(cursor.moment.episodes - 1))
 
     def next_episode(self) -> None:
-        self._travel(lambda study: study.go_to_episode(study.moment.episodes + 1))
+        self._travel(lambda cursor: cursor.go_to_episode(cursor.moment.episodes + 1))
 
     def to_start(self) -> None:
-        self._travel(lambda study: study.go_to(0))
+        self._travel(lambda cursor: cursor.go_to(0))
 
     def to_end(self) -> None:
-        self._travel(lambda study: study.go_to(study.run.steps))
+        self._travel(lambda cursor: cursor.go_to(cursor.run.steps))
 
     def go_to(self) -> None:
         def travel(text: str | None) -> None:
             digits = (text or "").replace(",", "").strip()
             if digits.isdecimal() and len(digits) < 12:
-                self._travel(lambda study: study.go_to_episode(int(digits) - 1))
+                self._travel(lambda cursor: cursor.go_to_episode(int(digits) - 1))
             elif text is not None:
                 self.shell.tell(f"{text[:40]!r} is not an episode number.", error=True)
 
@@ -146,7 +146,7 @@ class TrainingPane(Pane):
             busy="rewinding",
         )
 
-    def _travel(self, how: Callable[["Study"], object]) -> None:
+    def _travel(self, how: Callable[["TimeCursor"], object]) -> None:
         self.shell.do(lambda bench: bench.travel(how), busy="rewinding")
 
     def hints(self) -> list[tuple[str, str]]:

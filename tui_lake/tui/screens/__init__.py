@@ -1,1 +1,1 @@
-"""What opens over the main screen."""
+"""The main screen, and what opens over it."""

@@ -11,10 +11,10 @@ from tui_lake.render.terminal.cells import Cell, Size, framed, largest_fit, lay_
 from tui_lake.render.terminal.replay import tile_cell
 from tui_lake.storage.atomic import write_text
 from tui_lake.text import count, percent, printable
-from tui_lake.tui.activity import aside
 from tui_lake.tui.canvas import wrapped
 from tui_lake.tui.screens.dialogs import Choice, ask_for_path
 from tui_lake.tui.screens.sheet import OFFSETS, Sheet
+from tui_lake.tui.work.activity import aside
 from tui_lake.worlds.catalogue import asked_of_world, build_world
 from tui_lake.worlds.drawing import Drawing
 from tui_lake.worlds.grid import Grid

@@ -14,7 +14,7 @@ from tui_lake.tui.screens.sheet import Sheet, scrolled
 
 if TYPE_CHECKING:
     from tui_lake.storage.catalogue import Entry
-    from tui_lake.tui.workbench import Workbench
+    from tui_lake.tui.work.workbench import Workbench
 
 
 class OpenScreen(Sheet[Path]):

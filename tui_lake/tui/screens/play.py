@@ -11,8 +11,8 @@ from tui_lake.tui.canvas import beside, wrapped
 from tui_lake.tui.screens.sheet import OFFSETS, Sheet
 
 if TYPE_CHECKING:
-    from tui_lake.tui.game import Game, Tally
-    from tui_lake.tui.workbench import Workbench
+    from tui_lake.tui.work.game import Game, Tally
+    from tui_lake.tui.work.workbench import Workbench
 
 _TEXT_WIDTH = 45
 

@@ -12,7 +12,7 @@ from tui_lake.tui.canvas import wrapped
 from tui_lake.tui.screens.sheet import Sheet, scrolled
 
 if TYPE_CHECKING:
-    from tui_lake.tui.sweep_job import Progress, SweepJob
+    from tui_lake.tui.work.sweep_job import Progress, SweepJob
 
 _POLL_SECONDS = 0.5
 

@@ -10,13 +10,13 @@ from textual.message import Message
 
 from tui_lake.cancelling import Cancelled
 from tui_lake.errors import LakeError
-from tui_lake.tui.activity import Activity, watch_compiler
 from tui_lake.tui.error_log import record
-from tui_lake.tui.unsaved_work import UnsavedWork
-from tui_lake.tui.view import View
+from tui_lake.tui.recovery.unsaved_work import UnsavedWork
+from tui_lake.tui.work.activity import Activity, watch_compiler
+from tui_lake.tui.work.view import View
 
 if TYPE_CHECKING:
-    from tui_lake.tui.workbench import Workbench
+    from tui_lake.tui.work.workbench import Workbench
 
 _FRAME_SECONDS = 0.2
 _BYTES_A_SECOND = 15_000
@@ -98,7 +98,7 @@ class Worker:
         )
 
     def _serve(self) -> None:
-        from tui_lake.tui.workbench import Workbench  # Here is where Numba gets imported.
+        from tui_lake.tui.work.workbench import Workbench  # Here is where Numba gets imported.
 
         watch_compiler()
         bench, last_view, behind = Workbench(self._work), 0.0, False
@@ -146,11 +146,11 @@ class Worker:
 
         if bench.needs_diagnosis:  # On a small world this is quick, and one view shows it all.
             too_late = monotonic() + _FRAME_SECONDS
-            self._chore(bench.study.diagnose, "diagnosing", lambda: monotonic() > too_late)
+            self._chore(bench.cursor.diagnose, "diagnosing", lambda: monotonic() > too_late)
         post_view()
         self._chore(bench.keep, "keeping the run")
         if bench.needs_diagnosis and not is_wanted():
-            self._chore(bench.study.diagnose, "diagnosing", is_wanted)
+            self._chore(bench.cursor.diagnose, "diagnosing", is_wanted)
             post_view()
         self._chore(bench.rehearse, "", is_wanted)
 

@@ -18,12 +18,12 @@ from tui_lake.storage.run_file import is_run_path
 from tui_lake.training import starting
 from tui_lake.training.pacing import DEFAULT_SPEED, SPEEDS, Pacer
 from tui_lake.training.run import Run
-from tui_lake.tui.activity import aside
-from tui_lake.tui.game import Game
-from tui_lake.tui.preparing import new_run, prepared, recovered_run
-from tui_lake.tui.study import Study
-from tui_lake.tui.unsaved_work import MAX_PINNED, UnsavedWork
-from tui_lake.tui.view import Status, View
+from tui_lake.tui.recovery.unsaved_work import MAX_PINNED, UnsavedWork
+from tui_lake.tui.work.activity import aside
+from tui_lake.tui.work.game import Game
+from tui_lake.tui.work.preparing import new_run, prepared, recovered_run
+from tui_lake.tui.work.time_cursor import TimeCursor
+from tui_lake.tui.work.view import Status, View
 from tui_lake.worlds.episodes import Episode, play_one
 
 _REHEARSAL_SECONDS = 1
@@ -34,7 +34,7 @@ class Workbench:
     def __init__(self, work: UnsavedWork) -> None:
         self.work = work
         self.status: Status = "ready"
-        self._study: Study | None = None
+        self._cursor: TimeCursor | None = None
         self._layer = "value"
         self._speed = DEFAULT_SPEED
         self._pacer: Pacer | None = None
@@ -44,14 +44,14 @@ class Workbench:
         self._run_view: tuple[tuple[Run, int], RunView] | None = None
 
     @property
-    def study(self) -> Study:
-        if self._study is None:
+    def cursor(self) -> TimeCursor:
+        if self._cursor is None:
             raise InputError("There is no run yet.")
-        return self._study
+        return self._cursor
 
     @property
     def run(self) -> Run:
-        return self.study.run
+        return self.cursor.run
 
     @property
     def is_training(self) -> bool:
@@ -94,7 +94,7 @@ class Workbench:
         resets = was.keys() - draft.keys()
         if not changes and not resets:
             raise InputError("Change a setting in Config first, or the branch would be the same.")
-        branch = prepared(lambda: starting.continued(self.study.moment, resets, **changes))
+        branch = prepared(lambda: starting.continued(self.cursor.moment, resets, **changes))
         if self.run.steps:
             self.work.pin(self.run)
         self._adopt(starting.lengthened(branch) if branch.finished else branch, "training")
@@ -125,7 +125,7 @@ class Workbench:
         self.status = status or (
             "finished" if run.finished else "paused" if run.steps else "opened"
         )
-        self._study, self._episode = Study(run, self._study), (None, "")
+        self._cursor, self._episode = TimeCursor(run, self._cursor), (None, "")
         if status == "training":
             self._pace()
         elif status != "ready":
@@ -139,7 +139,7 @@ class Workbench:
         with self.work.lock, uncancellable():  # A slice is short, and `stop` comes next.
             behind = self._pacer.advance() if self._pacer else False
         self.status = "training"
-        self.study.timeline.mark()
+        self.cursor.timeline.mark()
         if self.run.finished:
             self._halt("finished")
         return behind
@@ -154,7 +154,7 @@ class Workbench:
         if self.status in ("training", "paused"):
             self._halt("stopped")
         elif self.needs_diagnosis:
-            self.study.skip_diagnosis()
+            self.cursor.skip_diagnosis()
 
     def train_on(self) -> None:
         run = starting.lengthened(self.run) if self.run.finished else self.run
@@ -164,11 +164,11 @@ class Workbench:
         self._speed = min(max(self._speed + by, 0), len(SPEEDS) - 1)
         self._pace()
 
-    def hold(self) -> Study:
+    def hold(self) -> TimeCursor:
         """Pause, so that the run can be stepped, rewound or left."""
         if self.is_training:
             self._halt("paused")
-        return self.study
+        return self.cursor
 
     def _halt(self, status: Status) -> None:
         self.status = status
@@ -180,26 +180,26 @@ class Workbench:
     # Looking into it
 
     @contextmanager
-    def _moving(self) -> Iterator[Study]:
+    def _moving(self) -> Iterator[TimeCursor]:
         try:
             yield self.hold()
         except Cancelled:  # Half way to another moment is no moment to show.
-            self.study.go_to(self.run.steps)
+            self.cursor.go_to(self.run.steps)
             raise
 
-    def step(self, how: Callable[[Study], object]) -> None:
+    def step(self, how: Callable[[TimeCursor], object]) -> None:
         before = self.run.steps
-        with self.work.lock, self._moving() as study:
+        with self.work.lock, self._moving() as cursor:
             try:
-                how(study)
+                how(cursor)
             finally:
                 if self.run.steps > before:
                     self.status = "finished" if self.run.finished else "paused"
                     self.work.take_run(self.run)
 
-    def travel(self, how: Callable[[Study], object]) -> None:
-        with self._moving() as study:
-            how(study)
+    def travel(self, how: Callable[[TimeCursor], object]) -> None:
+        with self._moving() as cursor:
+            how(cursor)
         self._episode = (None, "")
         if self.run.world.max_steps <= _QUICK_EPISODE_STEPS:
             self.new_episode()
@@ -216,7 +216,7 @@ class Workbench:
         self._layer = names[(at + 1) % len(names)]
 
     def new_episode(self) -> Episode:
-        moment = self.study.moment
+        moment = self.cursor.moment
         episode = play_one(moment.world, moment.policy, moment.config.seed + self._episodes_played)
         self._episodes_played += 1
         self._episode = (episode, "greedy")
@@ -226,8 +226,8 @@ class Workbench:
         return self._episode[0] or self.new_episode()
 
     def replay_training_episode(self) -> None:
-        with self._moving() as study:
-            number, episode = study.episode()
+        with self._moving() as cursor:
+            number, episode = cursor.episode()
         self._episode = (episode, f"episode {number + 1:,}")
 
     def new_game(self) -> Game:
@@ -236,9 +236,9 @@ class Workbench:
 
     def take_pupil(self, run: Run) -> None:
         """Make the run that a player has taught the present one. It cannot be rewound past that."""
-        if run.origin is self.study.timeline.origin:
+        if run.origin is self.cursor.timeline.origin:
             return
-        has_a_past = self.run.steps > self.study.timeline.first_step and run is not self.run
+        has_a_past = self.run.steps > self.cursor.timeline.first_step and run is not self.run
         if has_a_past and len(self.work.pinned) < MAX_PINNED:
             self.work.pin(self.run)
         self._adopt(run, carries_on=self.run.steps > 0 and not has_a_past)
@@ -246,9 +246,9 @@ class Workbench:
     # For the worker
 
     def view(self) -> View | None:
-        if self._study is None:
+        if self._cursor is None:
             return None
-        run, moment, present = self.run, self.study.moment, self._present()
+        run, moment, present = self.run, self.cursor.moment, self._present()
         shown = present if moment is run else RunView.of(moment)
         return View(
             self.status,
@@ -257,8 +257,8 @@ class Workbench:
             layers.layer(shown, self._layer),
             run.progress,
             SPEEDS[self._speed].label,
-            self.study.worked,
-            (self.study.diagnoses or []) if self._is_at_rest else [],
+            self.cursor.worked,
+            (self.cursor.diagnoses or []) if self._is_at_rest else [],
             run.score.sample if run.world.model is None and not self.is_training else None,
             list(self.work.other_pinned().values()),
             *self._episode,
@@ -266,17 +266,17 @@ class Workbench:
 
     @property
     def needs_diagnosis(self) -> bool:
-        return self._is_at_rest and self.study.diagnoses is None
+        return self._is_at_rest and self.cursor.diagnoses is None
 
     def keep(self) -> None:
-        stepping = self._study is not None and self._study.worked is not None
+        stepping = self._cursor is not None and self._cursor.worked is not None
         self.work.keep_in_passing(changing=self.is_training or stepping)
 
     def rehearse(self) -> None:
         """So that the first key of a rewind is as quick as the rest."""
         if self._to_rehearse:
             self._to_rehearse = False
-            self.study.timeline.rehearse()
+            self.cursor.timeline.rehearse()
 
     @property
     def _is_at_rest(self) -> bool:

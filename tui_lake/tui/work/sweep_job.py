@@ -61,7 +61,7 @@ class SweepJob:
         env = self.named_env or str(self.folder.sweep.variants[0].config.env)
         command = ["sweep", "--resume", str(self.folder.path), "--env", env]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "tui_lake.tui.tethered", *command],
+            [sys.executable, "-P", "-m", "tui_lake.tui.work.tethered", *command],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=self._errors,

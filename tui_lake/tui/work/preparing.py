@@ -12,8 +12,8 @@ from tui_lake.storage.recent import RUNS
 from tui_lake.storage.recovery import Recovery
 from tui_lake.training import starting
 from tui_lake.training.run import Run
-from tui_lake.tui.activity import aside, stage
-from tui_lake.tui.unsaved_work import UnsavedWork
+from tui_lake.tui.recovery.unsaved_work import UnsavedWork
+from tui_lake.tui.work.activity import aside, stage
 
 
 def new_run(draft: Config) -> Run:

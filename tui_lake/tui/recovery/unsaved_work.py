@@ -13,7 +13,7 @@ from tui_lake.storage import recent
 from tui_lake.storage.atomic import write_text
 from tui_lake.storage.places import fresh_path
 from tui_lake.storage.recovery import Checkpointer, Desk, Recovery
-from tui_lake.tui.copies import Copies
+from tui_lake.tui.recovery.copies import Copies
 from tui_lake.worlds.map_text import Rows, write_out
 
 if TYPE_CHECKING:

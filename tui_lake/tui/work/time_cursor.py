@@ -1,4 +1,4 @@
-"""A place in one run's time: stepping through its updates, rewinding it, and steering it."""
+"""A cursor in one run's time: stepping through its updates, rewinding it, and steering it."""
 
 from collections.abc import Callable
 
@@ -8,14 +8,14 @@ from tui_lake.render.explanations.worked import WorkedStep
 from tui_lake.training.engine import Engine
 from tui_lake.training.run import Run
 from tui_lake.training.timeline import Timeline, steps_until
-from tui_lake.tui.activity import aside
+from tui_lake.tui.work.activity import aside
 from tui_lake.worlds.episodes import Episode
 
 _SCRUB_STEPS = 50
 
 
-class Study:
-    def __init__(self, run: Run, earlier: "Study | None" = None) -> None:
+class TimeCursor:
+    def __init__(self, run: Run, earlier: "TimeCursor | None" = None) -> None:
         self.run = run
         self.timeline: Timeline = Timeline(run, earlier.timeline if earlier else None)
         self.worked: WorkedStep | None = None

@@ -1,0 +1,1 @@
+"""Keeping what the user has not saved, however the app ends."""

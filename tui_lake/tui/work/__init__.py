@@ -1,0 +1,1 @@
+"""Everything slow: the worker's thread, the runs that it owns, and what it hands back."""
