@@ -200,7 +200,7 @@ async def test_a_save_that_was_asked_for_is_finished_before_quitting():
     async with running() as app:
         await app.type("v")
         app.do(lambda _: time.sleep(0.3))
-        app.save(Path("late.npz"), lambda bench: bench.run.save("late.npz"))
+        app.save(Path("late.npz"), lambda bench: bench.save(Path("late.npz")))
         app.quit()
     assert load("late.npz").method == "value iteration"
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 from rich.segment import Segment
 from textual.app import App
@@ -15,13 +15,14 @@ from textual.message_pump import MessagePump
 
 from tui_lake.config import Config, Settings, resolve
 from tui_lake.errors import InputError
-from tui_lake.render.terminal.look import TO_ASCII, Look, depth_of, wants_ascii
+from tui_lake.render.terminal.look import TO_ASCII, Depth, Look, depth_of, wants_ascii
 from tui_lake.text import printable
 from tui_lake.tui.canvas import Canvas
 from tui_lake.tui.keys.commands import Keys
 from tui_lake.tui.recovery.unsaved_work import UnsavedWork
+from tui_lake.tui.work.job import Done, Failed, Job, Result, Stopped, Viewed
 from tui_lake.tui.work.view import View
-from tui_lake.tui.work.worker import Finished, Job, Viewed, Worker
+from tui_lake.tui.work.worker import Worker
 
 if TYPE_CHECKING:
     from tui_lake.tui.work.workbench import Workbench
@@ -59,11 +60,11 @@ class Shell(App[None]):
         self._closing_down = Lock()
         self._jobs_shown = 0
         self._own_filters = [_Ascii()] if wants_ascii() else []
-        self._depth = "none" if self.no_color else depth_of(self.console)
+        self._depth: Depth = "none" if self.no_color else depth_of(self.console)
 
     @property
     def look(self) -> Look:
-        return Look(self.current_theme.dark, cast(Any, self._depth))
+        return Look(self.current_theme.dark, self._depth)
 
     @property
     def is_preview(self) -> bool:
@@ -80,8 +81,8 @@ class Shell(App[None]):
 
     def do(
         self,
-        work: Callable[["Workbench"], Any],
-        then: Callable[[Any], object] | None = None,
+        work: Callable[["Workbench"], Result],
+        then: Callable[[Result], object] | None = None,
         *,
         failed: Callable[[str], object] | None = None,
         busy: str = "working",
@@ -166,18 +167,19 @@ class Shell(App[None]):
             if screen.styles.background.a == 1:  # Nothing shows through it.
                 break
 
-    def on_finished(self, message: Finished) -> None:
-        job = message.job
-        if message.was_stopped and job:
-            self.tell(f"Stopped {job.busy}.")
-            if job.stopped:
-                job.stopped()
-        elif message.error and job and job.failed:
-            job.failed(message.error)
-        elif message.error:
-            self.tell(message.error, error=True)
-        elif job and job.then:
-            job.then(message.result)
+    def on_done(self, message: Done) -> None:
+        message.then()
+
+    def on_failed(self, message: Failed) -> None:
+        if message.then:
+            message.then(message.reason)
+        else:
+            self.tell(message.reason, error=True)
+
+    def on_stopped(self, message: Stopped) -> None:
+        self.tell(f"Stopped {message.busy}.")
+        if message.then:
+            message.then()
 
     def on_viewed(self, message: Viewed) -> None:
         self.view, self._jobs_shown = message.view or self.view, message.jobs_done

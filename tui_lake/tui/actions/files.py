@@ -1,22 +1,14 @@
 """Saving, opening, exporting and quitting."""
 
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from tui_lake import render
-from tui_lake.cancelling import cancellation_point
 from tui_lake.storage import recent
 from tui_lake.storage.places import fresh_path, is_sweep
 from tui_lake.text import count
 from tui_lake.tui.actions.tools import ToolActions
 from tui_lake.tui.screens.dialogs import Choice, ask_for_path, confirm_replacing
 from tui_lake.tui.shell import Shell
-from tui_lake.tui.work.activity import aside
-
-if TYPE_CHECKING:
-    from tui_lake.training.run import Run
-    from tui_lake.tui.work.workbench import Workbench
+from tui_lake.tui.work.view import Opened
 
 
 class FileActions:
@@ -25,7 +17,7 @@ class FileActions:
 
     def save(self) -> None:
         def write(path: Path) -> None:
-            self.shell.save(path, lambda bench: bench.work.save(bench.run, path))
+            self.shell.save(path, lambda bench: bench.save(path))
 
         if title := self._title():
             ask_for_path(
@@ -42,15 +34,12 @@ class FileActions:
 
         self.shell.push_screen(OpenScreen(), lambda path: self.open_path(path) if path else None)
 
-    def open_path(self, path: Path, flags: dict[str, Any] | None = None) -> None:
+    def open_path(self, path: Path, flags: dict[str, object] | None = None) -> None:
         """`flags` are given for a file named on the command line."""
 
-        def opened(run: "Run") -> None:
+        def opened(run: Opened) -> None:
             self.shell.tell(*run.notes)
-            self.shell.propose(run.config.request)
-
-        def work(bench: "Workbench") -> "Run":
-            return bench.open(path, flags or {})
+            self.shell.propose(run.request)
 
         if is_sweep(path):
             self._tools.open_sweep(path)
@@ -58,13 +47,16 @@ class FileActions:
             self._tools.edit_map(path)
         else:
             self.shell.do(
-                work, opened, failed=None if flags is None else self.shell.give_up, busy="opening"
+                lambda bench: bench.open(path, flags or {}),
+                opened,
+                failed=None if flags is None else self.shell.give_up,
+                busy="opening",
             )
 
     def export(self) -> None:
         def plan(out: Path) -> None:
             self.shell.do(
-                lambda bench: render.export.plan_export(bench.run, out),
+                lambda bench: bench.plan_export(out),
                 lambda files: confirm(out, files),
                 busy="exporting",
             )
@@ -72,7 +64,7 @@ class FileActions:
         def confirm(out: Path, files: dict[str, list[Path]]) -> None:
             def write() -> None:
                 self.shell.do(
-                    lambda bench: aside(partial(_export, bench.run, files)),
+                    lambda bench: bench.export(files),
                     lambda paths: self.shell.tell(f"Wrote {out} ({count(len(paths), 'file')})"),
                     busy="exporting",
                 )
@@ -98,7 +90,7 @@ class FileActions:
         def answered(answer: str | None) -> None:
             if answer == "s":
                 shell.worker.cancel()
-                shell.do(lambda bench: bench.work.save_all(), leave, busy="saving")
+                shell.do(lambda bench: bench.save_all(), leave, busy="saving")
             elif answer == "d":
                 leave([])
 
@@ -121,11 +113,3 @@ class FileActions:
             )
             return ""
         return view.run.title
-
-
-def _export(run: "Run", files: dict[str, list[Path]]) -> list[Path]:
-    written = []
-    for name, paths in files.items():
-        cancellation_point()
-        written += render.export.export(run, {name: paths})
-    return written

@@ -44,7 +44,7 @@ class RunActions:
         shell.propose(diagnosis.remedy.apply(shell.draft))
         if diagnosis.code == "other-ice":
             return shell.do(
-                lambda bench: bench.rescore(**diagnosis.remedy.changes), busy=GETTING_READY
+                lambda bench: bench.rescore(diagnosis.remedy.changes), busy=GETTING_READY
             )
         if view.status == "solved":
             return self._solve(view.run.method.replace(" ", "-"))
@@ -71,7 +71,7 @@ class RunActions:
         )
 
     def unpin(self) -> None:
-        self.shell.do(lambda bench: bench.work.unpin())
+        self.shell.do(lambda bench: bench.unpin())
 
     def _solve(self, method: str) -> None:
         draft = self.shell.draft

@@ -59,7 +59,7 @@ class ToolActions:
         from tui_lake.tui.screens.play import PlayScreen
 
         self.shell.do(
-            lambda bench: bench.new_game(), lambda game: self.shell.push_screen(PlayScreen(game))
+            lambda bench: bench.new_game(), lambda tally: self.shell.push_screen(PlayScreen(tally))
         )
 
     def compare(self) -> None:

@@ -12,15 +12,14 @@ from tui_lake.tui.screens.sheet import OFFSETS, Sheet
 
 if TYPE_CHECKING:
     from tui_lake.tui.work.game import Game, Tally
-    from tui_lake.tui.work.workbench import Workbench
 
 _TEXT_WIDTH = 45
 
 
 class PlayScreen(Sheet[None]):
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, tally: "Tally") -> None:
         super().__init__("Play it yourself")
-        self._game, self.tally = game, game.tally
+        self.tally = tally
         arrows = {offset: key for key, offset in OFFSETS.items()}
         self._actions = {
             arrows[action.offset] if action.offset else str(at + 1): at
@@ -69,17 +68,10 @@ class PlayScreen(Sheet[None]):
         )
 
     def press(self, key: str) -> None:
-        game = self._game
         if key in self._actions:
-            self._play(lambda: game.move(self._actions[key]))
+            self._play(lambda game: game.move(self._actions[key]))
         elif key in ("n", "t"):
-            self._play(lambda: game.restart(game.tally.teaching != (key == "t")))
+            self._play(lambda game: game.restart(game.tally.teaching != (key == "t")))
 
-    def _play(self, turn: Callable[[], "Tally"]) -> None:
-        def work(bench: "Workbench") -> "Tally":
-            with bench.work.lock:
-                tally = turn()
-                bench.take_pupil(self._game.pupil)
-            return tally
-
-        self.shell.do(work, lambda tally: setattr(self, "tally", tally))
+    def _play(self, turn: Callable[["Game"], "Tally"]) -> None:
+        self.shell.do(lambda bench: bench.play(turn), lambda tally: setattr(self, "tally", tally))

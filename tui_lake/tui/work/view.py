@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from tui_lake.config import Config
+
 if TYPE_CHECKING:
     from tui_lake.analysis.diagnoses import Diagnosis
     from tui_lake.analysis.sampling import Sample
@@ -12,6 +14,12 @@ if TYPE_CHECKING:
     from tui_lake.worlds.episodes import Episode
 
 Status = Literal["ready", "training", "paused", "stopped", "finished", "solved", "opened"]
+
+
+@dataclass(frozen=True)
+class Opened:
+    request: Config
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)

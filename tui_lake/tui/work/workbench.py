@@ -1,12 +1,12 @@
 """The present run, and what can be done with it. Only the worker's thread calls this."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import randbelow
-from typing import Any
 
-from tui_lake.cancelling import Cancelled, uncancellable
+from tui_lake import render
+from tui_lake.cancelling import Cancelled, cancellation_point, uncancellable
 from tui_lake.config import Config, Settings
 from tui_lake.errors import InputError
 from tui_lake.render import layers
@@ -20,10 +20,10 @@ from tui_lake.training.pacing import DEFAULT_SPEED, SPEEDS, Pacer
 from tui_lake.training.run import Run
 from tui_lake.tui.recovery.unsaved_work import MAX_PINNED, UnsavedWork
 from tui_lake.tui.work.activity import aside
-from tui_lake.tui.work.game import Game
+from tui_lake.tui.work.game import Game, Tally
 from tui_lake.tui.work.preparing import new_run, prepared, recovered_run
 from tui_lake.tui.work.time_cursor import TimeCursor
-from tui_lake.tui.work.view import Status, View
+from tui_lake.tui.work.view import Opened, Status, View
 from tui_lake.worlds.episodes import Episode, play_one
 
 _REHEARSAL_SECONDS = 1
@@ -32,7 +32,7 @@ _QUICK_EPISODE_STEPS = 1000
 
 class Workbench:
     def __init__(self, work: UnsavedWork) -> None:
-        self.work = work
+        self._work = work
         self.status: Status = "ready"
         self._cursor: TimeCursor | None = None
         self._layer = "value"
@@ -41,6 +41,7 @@ class Workbench:
         self._episode: tuple[Episode | None, str] = (None, "")
         self._episodes_played = 0
         self._to_rehearse = False
+        self._game: Game | None = None
         self._run_view: tuple[tuple[Run, int], RunView] | None = None
 
     @property
@@ -67,24 +68,24 @@ class Workbench:
         self._adopt(prepared(lambda: new_run(draft)), "ready")
         return self.run.config
 
-    def train(self, draft: Config, *, unthrottled: bool = False) -> list[str]:
+    def train(self, draft: Config, *, unthrottled: bool = False) -> tuple[str, ...]:
         self._adopt(prepared(lambda: new_run(draft)), "training")
         if unthrottled:
             self._pacer = Pacer(self.run, SPEEDS[-1])
-        return self.run.notes
+        return tuple(self.run.notes)
 
     def solve(self, draft: Config, method: str) -> None:
         self._adopt(prepared(lambda: starting.solve(draft, method)), "solved")
 
-    def open(self, path: Path, settings: dict[str, Any]) -> Run:
+    def open(self, path: Path, settings: Mapping[str, object]) -> Opened:
         run = prepared(lambda: load(path, **settings))
         if is_run_path(path) and not settings:
-            self.work.copies.note(run, path)
+            self._work.copies.note(run, path)
         self._adopt(run, "opened")
         self._to_rehearse = run.seconds < _REHEARSAL_SECONDS
-        return run
+        return Opened(run.config.request, tuple(run.notes))
 
-    def rescore(self, **changes: Any) -> None:
+    def rescore(self, changes: Mapping[str, object]) -> None:
         self._adopt(prepared(lambda: starting.continued(self.run, **changes)), "opened")
 
     def branch(self, draft: Config) -> None:
@@ -96,32 +97,34 @@ class Workbench:
             raise InputError("Change a setting in Config first, or the branch would be the same.")
         branch = prepared(lambda: starting.continued(self.cursor.moment, resets, **changes))
         if self.run.steps:
-            self.work.pin(self.run)
+            self._work.pin(self.run)
         self._adopt(starting.lengthened(branch) if branch.finished else branch, "training")
 
     def bring_back(self) -> Config:
-        if self.work.replaced is None:
+        if self._work.replaced is None:
             raise InputError("No run has been replaced.")
-        self._adopt(self.work.replaced)
+        self._adopt(self._work.replaced)
         return self.run.config.request
 
     def recover(self, recovery: Recovery, named_env: str | None) -> tuple[Config, Path | None]:
         """Take over what an app that died left. Returns its settings and its editor's lake."""
         draft, lake = recovery.draft(named_env), recovery.read().lake
-        if run := recovered_run(recovery, self.work, named_env if named_env == draft.env else None):
+        if run := recovered_run(
+            recovery, self._work, named_env if named_env == draft.env else None
+        ):
             self._adopt(run)
-        self.work.take_over(recovery, draft)
+        self._work.take_over(recovery, draft)
         return draft, lake
 
     def recent(self) -> list[Entry]:
         """Without a run in training, whose file would be gone by the time it was chosen."""
-        self.work.keep()
-        moving = self.work.copies.path_of(self.run) if self.is_training else None
+        self._work.keep()
+        moving = self._work.copies.path_of(self.run) if self.is_training else None
         return [entry for entry in list_recent() if entry.path != moving]
 
     def _adopt(self, run: Run, status: Status | None = None, *, carries_on: bool = False) -> None:
         run.prepare()
-        self.work.take_run(None if status == "ready" else run, carries_on=carries_on)
+        self._work.take_run(None if status == "ready" else run, carries_on=carries_on)
         self.status = status or (
             "finished" if run.finished else "paused" if run.steps else "opened"
         )
@@ -136,7 +139,7 @@ class Workbench:
     def train_a_little(self) -> bool:
         """Returns whether more is due at once."""
         self.status = "paused"  # Where it stays if the environment fails.
-        with self.work.lock, uncancellable():  # A slice is short, and `stop` comes next.
+        with self._work.lock, uncancellable():  # A slice is short, and `stop` comes next.
             behind = self._pacer.advance() if self._pacer else False
         self.status = "training"
         self.cursor.timeline.mark()
@@ -189,13 +192,13 @@ class Workbench:
 
     def step(self, how: Callable[[TimeCursor], object]) -> None:
         before = self.run.steps
-        with self.work.lock, self._moving() as cursor:
+        with self._work.lock, self._moving() as cursor:
             try:
                 how(cursor)
             finally:
                 if self.run.steps > before:
                     self.status = "finished" if self.run.finished else "paused"
-                    self.work.take_run(self.run)
+                    self._work.take_run(self.run)
 
     def travel(self, how: Callable[[TimeCursor], object]) -> None:
         with self._moving() as cursor:
@@ -207,8 +210,11 @@ class Workbench:
     def pin(self) -> int:
         if self.status == "ready":
             raise InputError("There is nothing to pin yet.")
-        self.work.pin(self.run)
-        return len(self.work.pinned)
+        self._work.pin(self.run)
+        return len(self._work.pinned)
+
+    def unpin(self) -> None:
+        self._work.unpin()
 
     def next_layer(self) -> None:
         names = layers.available(self._present())
@@ -230,18 +236,48 @@ class Workbench:
             number, episode = cursor.episode()
         self._episode = (episode, f"episode {number + 1:,}")
 
-    def new_game(self) -> Game:
-        self.hold().go_to(self.run.steps)
-        return Game(self.run, randbelow(2**32))
+    # Playing by hand
 
-    def take_pupil(self, run: Run) -> None:
+    def new_game(self) -> Tally:
+        self.hold().go_to(self.run.steps)
+        self._game = Game(self.run, randbelow(2**32))
+        return self._game.tally
+
+    def play(self, turn: Callable[[Game], Tally]) -> Tally:
+        assert self._game
+        with self._work.lock:
+            tally = turn(self._game)
+            self._take_pupil(self._game.pupil)
+        return tally
+
+    def _take_pupil(self, run: Run) -> None:
         """Make the run that a player has taught the present one. It cannot be rewound past that."""
         if run.origin is self.cursor.timeline.origin:
             return
         has_a_past = self.run.steps > self.cursor.timeline.first_step and run is not self.run
-        if has_a_past and len(self.work.pinned) < MAX_PINNED:
-            self.work.pin(self.run)
+        if has_a_past and len(self._work.pinned) < MAX_PINNED:
+            self._work.pin(self.run)
         self._adopt(run, carries_on=self.run.steps > 0 and not has_a_past)
+
+    # Files
+
+    def save(self, path: Path) -> None:
+        self._work.save(self.run, path)
+
+    def save_all(self) -> list[Path]:
+        return self._work.save_all()
+
+    def plan_export(self, out: Path) -> dict[str, list[Path]]:
+        return render.export.plan_export(self.run, out)
+
+    def export(self, files: Mapping[str, list[Path]]) -> list[Path]:
+        run = self.run
+
+        def write(name: str) -> list[Path]:
+            cancellation_point()
+            return render.export.export(run, {name: files[name]})
+
+        return aside(lambda: [path for name in files for path in write(name)])
 
     # For the worker
 
@@ -260,7 +296,7 @@ class Workbench:
             self.cursor.worked,
             (self.cursor.diagnoses or []) if self._is_at_rest else [],
             run.score.sample if run.world.model is None and not self.is_training else None,
-            list(self.work.other_pinned().values()),
+            list(self._work.other_pinned().values()),
             *self._episode,
         )
 
@@ -268,9 +304,12 @@ class Workbench:
     def needs_diagnosis(self) -> bool:
         return self._is_at_rest and self.cursor.diagnoses is None
 
+    def diagnose(self) -> None:
+        self.cursor.diagnose()
+
     def keep(self) -> None:
         stepping = self._cursor is not None and self._cursor.worked is not None
-        self.work.keep_in_passing(changing=self.is_training or stepping)
+        self._work.keep_in_passing(changing=self.is_training or stepping)
 
     def rehearse(self) -> None:
         """So that the first key of a rewind is as quick as the rest."""

@@ -1,10 +1,12 @@
 """The one thread in which runs are changed. Keys never wait for it."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from threading import Event, Thread, Timer
 from time import monotonic
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 from textual.message import Message
 
@@ -13,7 +15,7 @@ from tui_lake.errors import LakeError
 from tui_lake.tui.error_log import record
 from tui_lake.tui.recovery.unsaved_work import UnsavedWork
 from tui_lake.tui.work.activity import Activity, watch_compiler
-from tui_lake.tui.work.view import View
+from tui_lake.tui.work.job import Done, Failed, Job, Result, Stopped, Viewed
 
 if TYPE_CHECKING:
     from tui_lake.tui.work.workbench import Workbench
@@ -24,42 +26,17 @@ _PACE_SECONDS = 0.03
 _GRACE_SECONDS = 0.25
 
 
-class Job(NamedTuple):
-    work: Callable[["Workbench"], Any]
-    then: Callable[[Any], object] | None = None
-    """Called in the app's thread with the result, as `failed` is with a message."""
-    failed: Callable[[str], object] | None = None
-    busy: str = ""
-    """What the header says, if it takes long."""
-    stopped: Callable[[], object] | None = None
-    must_finish: bool = False
-
-
-class Finished(Message):
-    def __init__(
-        self, job: Job | None, result: Any = None, error: str = "", was_stopped: bool = False
-    ) -> None:
-        super().__init__()
-        self.job, self.result, self.error, self.was_stopped = job, result, error, was_stopped
-
-
-class Viewed(Message):
-    def __init__(self, view: View | None, jobs_done: int) -> None:
-        super().__init__()
-        self.view, self.jobs_done = view, jobs_done
-
-
 class Worker:
     def __init__(self, post: Callable[[Message], object], work: UnsavedWork) -> None:
         self._post, self._work = post, work
-        self._jobs: SimpleQueue[tuple[Job, Event] | None] = SimpleQueue()
+        self._jobs: SimpleQueue[Callable[[Workbench], None] | None] = SimpleQueue()
         self._jobs_done = 0
         self.jobs_sent = 0
         self.activity = Activity("starting")
         self._cancelled = Event()
         """Shared by all the work that is asked for between one `cancel` and the next."""
         self._is_stopping = False
-        self._unfinished: list[Job] = []
+        self._unfinished: list[object] = []
         self._last_errors: list[str] = []
         self._link_free_at = 0.0
         # A daemon, so that quitting never waits for a compilation.
@@ -68,10 +45,11 @@ class Worker:
     def start(self) -> None:
         self._thread.start()
 
-    def submit(self, job: Job) -> None:
+    def submit(self, job: Job[Result]) -> None:
         self.jobs_sent += 1
         self._unfinished += [job] * job.must_finish
-        self._jobs.put((job, Event() if job.must_finish else self._cancelled))
+        cancelled = Event() if job.must_finish else self._cancelled
+        self._jobs.put(lambda bench: self._do(bench, job, cancelled))
 
     def cancel(self) -> None:
         """Stop all that has been asked for so far, but for what finishes in a moment anyway."""
@@ -105,30 +83,35 @@ class Worker:
         while True:
             try:
                 timeout = None if not bench.is_training else 0 if behind else _PACE_SECONDS
-                if (taken := self._jobs.get(timeout=timeout)) is None:
+                if (do_job := self._jobs.get(timeout=timeout)) is None:
                     return
             except Empty:
-                behind = self._chore(bench.train_a_little)
+                behind = bool(self._chore(bench.train_a_little))
                 if bench.is_training and monotonic() < max(
                     last_view + _FRAME_SECONDS, self._link_free_at
                 ):
                     continue
             else:
-                self._do(bench, *taken)
+                do_job(bench)
                 if not self._jobs.empty() and monotonic() - last_view < _FRAME_SECONDS:
                     continue  # A held key: show where it leads, not every place on the way.
             if not self._is_stopping:
                 self._show(bench)
                 last_view = monotonic()
 
-    def _do(self, bench: "Workbench", job: Job, cancelled: Event) -> None:
+    def _do(self, bench: "Workbench", job: Job[Result], cancelled: Event) -> None:
         if job.must_finish or not self._is_stopping:
-            outcome = self._attempt(lambda: job.work(bench), Activity(job.busy, cancelled.is_set))
-            outcome.job = job
-            if not self._is_stopping:
-                self._post(outcome)
-            elif job.must_finish and outcome.error:
-                self._last_errors.append(outcome.error)
+            try:
+                result = self._attempt(lambda: job.work(bench), job.busy, cancelled.is_set)
+            except Cancelled:
+                self._answer(Stopped(job.busy, job.stopped))
+            except LakeError as error:
+                self._answer(Failed(str(error), job.failed))
+                if job.must_finish and self._is_stopping:
+                    self._last_errors.append(str(error))
+            else:
+                if job.then:
+                    self._answer(Done(partial(job.then, result)))
         if job.must_finish:
             self._unfinished.remove(job)
         self._jobs_done += 1
@@ -146,34 +129,43 @@ class Worker:
 
         if bench.needs_diagnosis:  # On a small world this is quick, and one view shows it all.
             too_late = monotonic() + _FRAME_SECONDS
-            self._chore(bench.cursor.diagnose, "diagnosing", lambda: monotonic() > too_late)
+            self._chore(bench.diagnose, "diagnosing", lambda: monotonic() > too_late)
         post_view()
         self._chore(bench.keep, "keeping the run")
         if bench.needs_diagnosis and not is_wanted():
-            self._chore(bench.cursor.diagnose, "diagnosing", is_wanted)
+            self._chore(bench.diagnose, "diagnosing", is_wanted)
             post_view()
         self._chore(bench.rehearse, "", is_wanted)
 
     def _chore(
-        self, work: Callable[[], Any], name: str = "", give_way: Callable[[], bool] = lambda: False
-    ) -> Any:
+        self,
+        work: Callable[[], Result],
+        name: str = "",
+        give_way: Callable[[], bool] = lambda: False,
+    ) -> Result | None:
         """Work that no key asked for, of which the user hears only if it fails."""
         cancelled = self._cancelled
-        outcome = self._attempt(work, Activity(name, lambda: cancelled.is_set() or give_way()))
-        if outcome.error:
-            self._post(outcome)
-        return outcome.result
-
-    def _attempt(self, work: Callable[[], Any], activity: Activity) -> Finished:
-        self.activity = activity
         try:
-            with activity.under_way():
-                return Finished(None, work())
-        except Cancelled:
-            return Finished(None, was_stopped=True)
+            with suppress(Cancelled):
+                return self._attempt(work, name, lambda: cancelled.is_set() or give_way())
         except LakeError as error:
-            return Finished(None, error=str(error))
+            self._answer(Failed(str(error)))
+        return None
+
+    def _attempt(
+        self, work: Callable[[], Result], name: str, should_stop: Callable[[], bool]
+    ) -> Result:
+        self.activity = Activity(name, should_stop)
+        try:
+            with self.activity.under_way():
+                return work()
+        except (Cancelled, LakeError):
+            raise
         except Exception as error:  # Even a bug must not cost the user their run.
-            return Finished(None, error=record(error))
+            raise LakeError(record(error)) from error
         finally:
             self.activity = Activity()
+
+    def _answer(self, message: Message) -> None:
+        if not self._is_stopping:
+            self._post(message)
