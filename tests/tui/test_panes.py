@@ -106,12 +106,14 @@ async def test_the_taxis_slice_follows_its_keys():
 
 
 async def test_a_world_with_no_grid_gets_the_plain_table():
-    async with running(Config(env="Blackjack-v1", episodes=300)) as app:
+    np.savez("ring.npz", P=[np.eye(5), np.roll(np.eye(5), 1, axis=1)], R=np.eye(5, 2))
+    async with running(Config(env="ring.npz", episodes=300)) as app:
         await app.train()
         run = app.view.run
         most_visited = run.world.name_state(run.visits.sum(axis=1).argmax())
         assert most_visited in app.main.table.canvas.text
-        assert all(word in app.text for word in ("stick", "Sampled over", "@ state"))
+        assert run.world.grid is None
+        assert "@ state" in app.text
 
 
 async def test_replay_steps_plays_and_tells_how_it_ended():

@@ -1,15 +1,17 @@
 """The app: it starts the worker, offers unsaved work from last time, and fills the palette."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events
+from textual.actions import ActionParseResult
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.command import CommandPalette
+from textual.dom import DOMNode
 from textual.screen import Screen
 
 from tui_lake import render
@@ -18,14 +20,17 @@ from tui_lake.errors import LakeError
 from tui_lake.storage.recovery import Recovery, latest_abandoned
 from tui_lake.tui.error_log import record
 from tui_lake.tui.keys.bursts import KeyQueue
-from tui_lake.tui.keys.commands import PANES, Keys, name_of
+from tui_lake.tui.keys.commands import PANES, Keys
 from tui_lake.tui.preferences import Preferences, remember_theme
 from tui_lake.tui.screens.dialogs import Choice, Offer
 from tui_lake.tui.screens.main import MainScreen
-from tui_lake.tui.screens.sheet import Sheet
 from tui_lake.tui.shell import Shell
 
-_PAGES = {"pageup": "page_up", "pagedown": "page_down"}
+
+class _Palette(CommandPalette):
+    def _action_command_list(self, action: str) -> None:
+        with suppress(KeyError):  # Textual's list fails to page until it has been laid out.
+            super()._action_command_list(action)
 
 
 class LakeApp(Shell, inherit_bindings=False):
@@ -43,6 +48,7 @@ class LakeApp(Shell, inherit_bindings=False):
         super().__init__(config or Config(), Keys(preferences.keys))
         self._load = load
         self._key_queue = KeyQueue(self, self._deliver)
+        self.set_keymap(self.keys.keymap)
         self.animation_level = "none"
         theme = preferences.theme if preferences.theme in self.available_themes else self.theme
         if self.look.depth != "many":  # The terminal's own colours beat any approximation.
@@ -58,7 +64,7 @@ class LakeApp(Shell, inherit_bindings=False):
         given = dict(self.draft)
         self.propose(self.draft)
         if self._load:
-            self.main.files.open_path(self._load, given)
+            self.main.open_path(self._load, given)
         # The worker's imports would hold up the first frame.
         self.call_after_refresh(self._begin)
 
@@ -81,7 +87,7 @@ class LakeApp(Shell, inherit_bindings=False):
             draft, lake = found
             self.propose(draft)
             if lake:
-                self.main.tools.edit_map(lake)
+                self.main.action_edit_map(lake)
 
         def answered(answer: str | None) -> None:
             if answer == "y":
@@ -120,20 +126,22 @@ class LakeApp(Shell, inherit_bindings=False):
         else:
             await super().on_event(event)
 
-    async def _deliver(self, event: events.Key) -> bool:
-        if self.is_quitting or await self._take_key(name_of(event)):
-            return True
-        await super().on_event(event)
-        return False
+    async def _deliver(self, event: events.Key) -> None:
+        if isinstance(self.screen, Offer):
+            self.screen.give_way_to(event.key)
+        if not self.is_quitting:
+            await super().on_event(event)
 
-    async def _take_key(self, key: str) -> bool:
-        if isinstance(self.screen, Sheet | Choice) and self.screen.take_key(key):
-            return True
-        if isinstance(self.screen, CommandPalette) and key in _PAGES:
-            with suppress(KeyError):  # Textual's list fails to page until it has been laid out.
-                await self.screen.run_action(f"command_list('{_PAGES[key]}')")
-            return True
-        return self.screen is self.main and await self.main.take_key(key)
+    async def run_action(
+        self,
+        action: "str | ActionParseResult",
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        """No action has to ask for a redraw, which sends only what has changed."""
+        was_run = await super().run_action(action, default_namespace, namespaces)
+        self.on_new_view()
+        return was_run
 
     def _handle_exception(self, error: Exception) -> None:
         self.farewell.append(record(error))
@@ -149,10 +157,10 @@ class LakeApp(Shell, inherit_bindings=False):
     def action_command_palette(self) -> None:
         # Textual's own gives it an id, which a palette that is still closing may hold.
         if not isinstance(self.screen, CommandPalette):
-            self.push_screen(CommandPalette())
+            self.push_screen(_Palette())
 
     def action_leave(self) -> None:
-        self.main.files.quit()
+        self.main.action_quit()
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if screen is not self.main:
@@ -164,7 +172,7 @@ class LakeApp(Shell, inherit_bindings=False):
                 where + command.help, keys, partial(self.main.action_command, command.id)
             )
         for name, term in render.glossary.TERMS.items():
-            show = partial(self.main.tools.glossary, name)
+            show = partial(self.main.action_glossary, name)
             yield SystemCommand(f"Glossary: {name}", term.meaning, show, discover=False)
         yield SystemCommand("Choose a theme", "From all of Textual's", self.action_change_theme)
 

@@ -1,1 +1,1 @@
-"""The commands that work in any pane. `keys/commands.py` gives each its key."""
+"""The main screen's actions, by topic. `keys/commands.py` gives each its key."""

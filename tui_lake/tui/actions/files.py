@@ -7,19 +7,15 @@ from tui_lake.storage.places import fresh_path, is_sweep
 from tui_lake.text import count
 from tui_lake.tui.actions.tools import ToolActions
 from tui_lake.tui.screens.dialogs import Choice, ask_for_path, confirm_replacing
-from tui_lake.tui.shell import Shell
 from tui_lake.tui.work.view import Opened
 
 
-class FileActions:
-    def __init__(self, shell: Shell, tools: ToolActions) -> None:
-        self.shell, self._tools = shell, tools
-
-    def save(self) -> None:
+class FileActions(ToolActions):
+    def action_save(self) -> None:
         def write(path: Path) -> None:
             self.shell.save(path, lambda bench: bench.save(path))
 
-        if title := self._title():
+        if title := self._run_title():
             ask_for_path(
                 self.shell,
                 f"Save the run{self._whole()} as",
@@ -29,7 +25,7 @@ class FileActions:
                 suffix=".npz",
             )
 
-    def open(self) -> None:
+    def action_open(self) -> None:
         from tui_lake.tui.screens.open import OpenScreen
 
         self.shell.push_screen(OpenScreen(), lambda path: self.open_path(path) if path else None)
@@ -42,9 +38,9 @@ class FileActions:
             self.shell.propose(run.request)
 
         if is_sweep(path):
-            self._tools.open_sweep(path)
+            self.open_sweep(path)
         elif path.parent == recent.LAKES.path:
-            self._tools.edit_map(path)
+            self.action_edit_map(path)
         else:
             self.shell.do(
                 lambda bench: bench.open(path, flags or {}),
@@ -53,7 +49,7 @@ class FileActions:
                 busy="opening",
             )
 
-    def export(self) -> None:
+    def action_export(self) -> None:
         def plan(out: Path) -> None:
             self.shell.do(
                 lambda bench: bench.plan_export(out),
@@ -73,12 +69,12 @@ class FileActions:
                 self.shell, [path for paths in files.values() for path in paths], write
             )
 
-        if title := self._title():
+        if title := self._run_title():
             targets = "a folder (all figures), .png .jpg .svg, or .npy .csv .json .pkl"
             question = f"Export{self._whole()} to {targets}"
             ask_for_path(self.shell, question, str(fresh_path(title, "")), plan)
 
-    def quit(self) -> None:
+    def action_quit(self) -> None:
         """It asks nothing, unless work cannot be kept among the recent runs."""
         shell = self.shell
 
@@ -105,7 +101,7 @@ class FileActions:
         is_rewound = self.shell.view and self.shell.view.is_rewound
         return " (as it ended, not as rewound)" if is_rewound else ""
 
-    def _title(self) -> str:
+    def _run_title(self) -> str:
         view = self.shell.view
         if view is None or view.status == "ready":
             self.shell.tell(

@@ -1,14 +1,11 @@
 """Training, solving and pinning."""
 
 from tui_lake.text import count
-from tui_lake.tui.shell import GETTING_READY, Shell
+from tui_lake.tui.shell import GETTING_READY, InShell
 
 
-class RunActions:
-    def __init__(self, shell: Shell) -> None:
-        self.shell = shell
-
-    def train(self) -> None:
+class RunActions(InShell):
+    def action_train(self) -> None:
         draft = self.shell.draft
         self.shell.do(
             lambda bench: bench.train(draft),
@@ -16,23 +13,23 @@ class RunActions:
             busy=GETTING_READY,
         )
 
-    def pause(self) -> None:
+    def action_pause(self) -> None:
         self.shell.do(lambda bench: bench.pause_or_resume())
 
-    def stop(self) -> None:
+    def action_stop(self) -> None:
         self.shell.worker.cancel()
         self.shell.do(lambda bench: bench.stop())
 
-    def train_on(self) -> None:
+    def action_train_on(self) -> None:
         self.shell.do(lambda bench: bench.train_on(), busy=GETTING_READY)
 
-    def faster(self) -> None:
+    def action_faster(self) -> None:
         self.shell.do(lambda bench: bench.change_speed(1))
 
-    def slower(self) -> None:
+    def action_slower(self) -> None:
         self.shell.do(lambda bench: bench.change_speed(-1))
 
-    def fix(self) -> None:
+    def action_fix(self) -> None:
         shell, view = self.shell, self.shell.view
         if not view or not view.diagnoses:
             return shell.tell("There is no diagnosis to act on.")
@@ -40,7 +37,7 @@ class RunActions:
         if diagnosis.remedy.by_hand:
             return shell.tell(f"That is for you to do: {diagnosis.remedy.label}.")
         if not diagnosis.remedy.changes and not diagnosis.remedy.resets:
-            return self.train_on()
+            return self.action_train_on()
         shell.propose(diagnosis.remedy.apply(shell.draft))
         if diagnosis.code == "other-ice":
             return shell.do(
@@ -48,29 +45,29 @@ class RunActions:
             )
         if view.status == "solved":
             return self._solve(view.run.method.replace(" ", "-"))
-        return self.train()
+        return self.action_train()
 
-    def branch(self) -> None:
+    def action_branch(self) -> None:
         draft = self.shell.draft
         self.shell.do(lambda bench: bench.branch(draft), busy=GETTING_READY)
 
-    def bring_back(self) -> None:
+    def action_bring_back(self) -> None:
         self.shell.do(lambda bench: bench.bring_back(), self.shell.propose)
 
-    def value_iteration(self) -> None:
+    def action_value_iteration(self) -> None:
         self._solve("value-iteration")
 
-    def policy_iteration(self) -> None:
+    def action_policy_iteration(self) -> None:
         self._solve("policy-iteration")
 
-    def pin(self) -> None:
+    def action_pin(self) -> None:
         key = self.shell.keys.shown("tools.compare")
         self.shell.do(
             lambda bench: bench.pin(),
             lambda n: self.shell.tell(f"{count(n, 'run')} pinned. Train another; {key} compares."),
         )
 
-    def unpin(self) -> None:
+    def action_unpin(self) -> None:
         self.shell.do(lambda bench: bench.unpin())
 
     def _solve(self, method: str) -> None:

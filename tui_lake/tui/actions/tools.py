@@ -6,32 +6,29 @@ from typing import TYPE_CHECKING
 from tui_lake.config import Config
 from tui_lake.storage.recent import read_lake
 from tui_lake.tui.screens.dialogs import Prompt
-from tui_lake.tui.shell import GETTING_READY, Shell
+from tui_lake.tui.shell import GETTING_READY, InShell
 
 if TYPE_CHECKING:
     from tui_lake.tui.work.sweep_job import SweepJob
 
 
-class ToolActions:
+class ToolActions(InShell):
     """Each screen is imported when it is first opened, to keep the first frame quick."""
 
     REPEATS = 20
+    _sweep: "SweepJob | None" = None
 
-    def __init__(self, shell: Shell) -> None:
-        self.shell = shell
-        self._sweep: SweepJob | None = None
-
-    def help(self) -> None:
+    def action_help(self) -> None:
         from tui_lake.tui.screens.help import HelpScreen
 
         self.shell.push_screen(HelpScreen())
 
-    def glossary(self, term: str = "agent") -> None:
+    def action_glossary(self, term: str = "agent") -> None:
         from tui_lake.tui.screens.help import HelpScreen
 
         self.shell.push_screen(HelpScreen(term))
 
-    def edit_map(self, kept: Path | None = None) -> None:
+    def action_edit_map(self, kept: Path | None = None) -> None:
         """Edit the lake in use, or one that was kept from earlier."""
         draft = self.shell.draft
         if "map" not in self.shell.resolved.takes:
@@ -55,14 +52,14 @@ class ToolActions:
 
         self.shell.do(read_rows, show)
 
-    def play(self) -> None:
+    def action_play(self) -> None:
         from tui_lake.tui.screens.play import PlayScreen
 
         self.shell.do(
             lambda bench: bench.new_game(), lambda tally: self.shell.push_screen(PlayScreen(tally))
         )
 
-    def compare(self) -> None:
+    def action_compare(self) -> None:
         from tui_lake.tui.screens.compare import CompareScreen
 
         if (view := self.shell.view) and view.pinned:
@@ -71,11 +68,11 @@ class ToolActions:
             pin = self.shell.keys.shown("run.pin")
             self.shell.tell(f"Pin a run with {pin}, then train another, to compare the two.")
 
-    def repeat(self) -> None:
+    def action_repeat(self) -> None:
         if not self._return_to_sweep():
             self._start_sweep(self.shell.draft, f"seeds={self.REPEATS}")
 
-    def sweep(self) -> None:
+    def action_sweep(self) -> None:
         if not self._return_to_sweep():
             self._ask_for_sweep(f"algorithm=q-learning,sarsa seeds={self.REPEATS}")
 

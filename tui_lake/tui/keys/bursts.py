@@ -19,8 +19,7 @@ _PATIENCE_SECONDS = 0.1
 
 
 class KeyQueue:
-    def __init__(self, app: App[None], deliver: Callable[[Key], Awaitable[bool]]) -> None:
-        """`deliver` returns whether it has acted on the key, as opposed to passing it on."""
+    def __init__(self, app: App[None], deliver: Callable[[Key], Awaitable[None]]) -> None:
         self._app, self._deliver = app, deliver
         self._keys: deque[Key] = deque()
         self._waiting: asyncio.Task[None] | None = None
@@ -41,10 +40,9 @@ class KeyQueue:
         if not (screen := self._app.screen).is_mounted:  # The key before has only just opened it.
             await AwaitMount(screen, [screen])
         route = (screen.focused or screen).ancestors_with_self
-        is_done = await self._deliver(self._keys.popleft())
-        if self._keys or not is_done:
-            # Up once with the key, and again with the message that it gives rise to.
-            self._waiting = asyncio.create_task(self._follow([] if is_done else 2 * route))
+        await self._deliver(self._keys.popleft())
+        # Up once with the key, and again with the message that it gives rise to.
+        self._waiting = asyncio.create_task(self._follow(2 * route))
 
     async def _follow(self, route: list[DOMNode]) -> None:
         for node in route:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from textual.events import Key
+from textual.binding import Binding, BindingType
 
 
 class Command(NamedTuple):
     id: str
-    """`owner.method`: who does it. A pane's commands work while that pane has the focus."""
+    """`owner.action`. A pane does its own while it has the focus; the main screen does the rest."""
     keys: str
     help: str
     hint: str = ""
@@ -17,6 +17,14 @@ class Command(NamedTuple):
     @property
     def owner(self) -> str:
         return self.id.partition(".")[0]
+
+    @property
+    def pane(self) -> str | None:
+        return self.owner if self.owner in PANES else None
+
+    @property
+    def action(self) -> str:
+        return self.id.partition(".")[2]
 
 
 PANES = {"config": "Config", "training": "Training", "table": "Q-table", "replay": "Replay"}
@@ -105,6 +113,12 @@ COMMANDS = (
 _SHOWN_AS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "esc"}
 
 
+def bindings(pane: str | None) -> list[BindingType]:
+    """A pane's, or with `None` those that work anywhere."""
+    commands = (each for each in COMMANDS if each.pane == pane)
+    return [Binding(each.keys, each.action, each.help, id=each.id) for each in commands]
+
+
 class Keys:
     """The commands under the user's own choice of keys."""
 
@@ -121,15 +135,14 @@ class Keys:
             free = ",".join(key for key in command.keys.split(",") if key not in taken)
             self.commands[command.id] = command._replace(keys=remapped.get(command.id, free))
 
-    def of(self, pane: str | None) -> list[Command]:
-        """A pane's commands, or with `None` those that work anywhere."""
-        every = self.commands.values()
-        return [each for each in every if (each.owner if each.owner in PANES else None) == pane]
+    @property
+    def keymap(self) -> dict[str, str]:
+        """For `App.set_keymap`, which would take no keys at all to mean the usual ones."""
+        changed = set(self.commands.values()) - set(COMMANDS)
+        return {command.id: command.keys or "unbound" for command in changed}
 
-    def command_for(self, pane: str, key: str) -> str | None:
-        """The focused pane's commands come before the general ones."""
-        commands = (*self.of(pane), *self.of(None))
-        return next((each.id for each in commands if key in each.keys.split(",")), None)
+    def of(self, pane: str | None) -> list[Command]:
+        return [each for each in self.commands.values() if each.pane == pane]
 
     def shown(self, command_id: str, *, every: bool = False) -> str:
         keys = self.commands[command_id].keys.split(",")
@@ -141,12 +154,3 @@ class Keys:
             if command.hint and command.keys:
                 words.setdefault(command.hint, []).append(self.shown(command.id))
         return [("".join(keys), word) for word, keys in words.items()]
-
-
-def name_of(event: Key) -> str:
-    """A key as it is written above: its character if it shows one, or else Textual's name."""
-    return (
-        event.character
-        if event.character and event.is_printable and event.key != "space"
-        else event.key
-    )

@@ -14,6 +14,7 @@ from tui_lake.errors import InputError
 from tui_lake.storage.settings_file import read_settings, write_settings
 from tui_lake.text import clipped, printable
 from tui_lake.tui.canvas import padded, wrapped
+from tui_lake.tui.keys.commands import bindings
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.screens.dialogs import ask_for_path
 
@@ -25,6 +26,7 @@ _SCHEDULED = ("alpha_", "epsilon_")
 
 class ConfigPane(Pane):
     NAME = "config"
+    BINDINGS = bindings(NAME)
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,6 +36,13 @@ class ConfigPane(Pane):
         """Choices that do not apply for now, such as the map while the world is the taxi."""
         self._top = 0
         self._row_on_screen = 0
+
+    @property
+    def is_typing(self) -> bool:
+        return self.editor is not None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self.is_typing
 
     def settings(self) -> list[Setting]:
         return [SETTINGS[name] for name in self.shell.resolved.in_use()]
@@ -107,22 +116,22 @@ class ConfigPane(Pane):
             lines.append(Text(setting.limits, look.style("muted")))
         return wrapped(lines, width)
 
-    def up(self) -> None:
+    def action_up(self) -> None:
         self._move(-1)
 
-    def down(self) -> None:
+    def action_down(self) -> None:
         self._move(1)
 
-    def previous_choice(self) -> None:
+    def action_previous_choice(self) -> None:
         self._cycle(-1)
 
-    def next_choice(self) -> None:
+    def action_next_choice(self) -> None:
         self._cycle(1)
 
-    def reset(self) -> None:
+    def action_reset(self) -> None:
         self.shell.propose(self.shell.draft.without(self.setting.name))
 
-    async def edit(self) -> None:
+    async def action_edit(self) -> None:
         if self.setting.choices or self.setting.kind is bool:
             self._cycle(1)
             return
@@ -134,14 +143,14 @@ class ConfigPane(Pane):
         await self.mount(self.editor)
         self.screen.set_focus(self.editor)
 
-    def save(self) -> None:
+    def action_save(self) -> None:
         def write(path: Path) -> None:
             draft = self.shell.draft
             self.shell.save(path, lambda _: write_settings(draft, path))
 
         ask_for_path(self.shell, "Save the settings as", "settings.toml", write, replacing=True)
 
-    def load(self) -> None:
+    def action_load(self) -> None:
         def read(path: Path) -> None:
             self.shell.do(lambda _: read_settings(path), self.shell.propose)
 
@@ -156,7 +165,8 @@ class ConfigPane(Pane):
             self._close_editor()
 
     def on_key(self, event: events.Key) -> None:
-        if event.key in ("escape", "up", "down", "tab"):
+        if self.editor and event.key in ("escape", "up", "down", "tab"):
+            event.stop()
             self.shell.complaint = ""
             self._close_editor()
 

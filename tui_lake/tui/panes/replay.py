@@ -6,6 +6,7 @@ from rich.text import Text
 from textual.timer import Timer
 
 from tui_lake import render
+from tui_lake.tui.keys.commands import bindings
 from tui_lake.tui.panes.pane import Pane
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ _FPS = (0.5, 1, 2.5, 5, 10, 25)
 
 class ReplayPane(Pane):
     NAME = "replay"
+    BINDINGS = bindings(NAME)
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,37 +48,37 @@ class ReplayPane(Pane):
         self.subtitle(label if len(label) <= width - 4 else view.episode_title)
         return render.replay.frame(self.episode, self.step, self.shell.look, width, height)
 
-    def play(self) -> None:
+    def action_play(self) -> None:
         if self._timer:
             return self._stop()
         if self.episode is None:
-            self.new_episode()
+            self.action_new_episode()
         elif self.step == len(self.episode.moves):
             self._go(0)
         self._timer = self.set_interval(1 / _FPS[self._speed], self._tick)
         return None
 
-    def back(self) -> None:
+    def action_back(self) -> None:
         self._stop()
         self._go(self.step - 1)
 
-    def forward(self) -> None:
+    def action_forward(self) -> None:
         self._stop()
         self._go(self.step + 1)
 
-    def to_start(self) -> None:
+    def action_to_start(self) -> None:
         self._go(0)
 
-    def to_end(self) -> None:
+    def action_to_end(self) -> None:
         self._go(len(self.episode.moves) if self.episode else 0)
 
-    def new_episode(self) -> None:
+    def action_new_episode(self) -> None:
         self.shell.do(lambda bench: bench.new_episode())
 
-    def faster(self) -> None:
+    def action_faster(self) -> None:
         self._change_speed(1)
 
-    def slower(self) -> None:
+    def action_slower(self) -> None:
         self._change_speed(-1)
 
     def toggle_window(self) -> None:
@@ -108,7 +110,7 @@ class ReplayPane(Pane):
         self._speed = min(max(self._speed + by, 0), len(_FPS) - 1)
         if self._timer:
             self._stop()
-            self.play()
+            self.action_play()
 
     def _tick(self) -> None:
         self._go(self.step + 1)

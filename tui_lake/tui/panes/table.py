@@ -7,6 +7,7 @@ from rich.text import Text
 
 from tui_lake import render
 from tui_lake.tui.canvas import beside, padded, wrapped
+from tui_lake.tui.keys.commands import bindings
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.work.view import View
 
@@ -19,6 +20,7 @@ _LESSON_WIDTH = 45
 
 class TablePane(Pane):
     NAME = "table"
+    BINDINGS = bindings(NAME)
 
     def __init__(self) -> None:
         super().__init__()
@@ -85,53 +87,53 @@ class TablePane(Pane):
             return render.worked.explain_step(view.moment, view.worked, self.shell.look)
         return [Text(f"Press {self.key('table.step')} to take one training step.")]
 
-    def left(self) -> None:
+    def action_left(self) -> None:
         self._move(0, -1)
 
-    def right(self) -> None:
+    def action_right(self) -> None:
         self._move(0, 1)
 
-    def up(self) -> None:
+    def action_up(self) -> None:
         self._move(-1, 0)
 
-    def down(self) -> None:
+    def action_down(self) -> None:
         self._move(1, 0)
 
-    def page_up(self) -> None:
+    def action_page_up(self) -> None:
         self._move(-max(1, self.size.height - 4), 0)
 
-    def page_down(self) -> None:
+    def action_page_down(self) -> None:
         self._move(max(1, self.size.height - 4), 0)
 
-    def next_passenger(self) -> None:
+    def action_next_passenger(self) -> None:
         self._turn(0)
 
-    def next_destination(self) -> None:
+    def action_next_destination(self) -> None:
         self._turn(1)
 
-    def switch_view(self) -> None:
+    def action_switch_view(self) -> None:
         self._plain = not self._plain
 
-    def next_layer(self) -> None:
+    def action_next_layer(self) -> None:
         self._plain = False
         self.shell.do(lambda bench: bench.next_layer())
 
-    def why(self) -> None:
+    def action_why(self) -> None:
         self.lesson = "" if self.lesson == "why" else "why"
 
-    def step(self) -> None:
+    def action_step(self) -> None:
         self._step(lambda cursor: cursor.step(1))
 
-    def step_back(self) -> None:
+    def action_step_back(self) -> None:
         self._step(lambda cursor: cursor.step(-1))
 
-    def end_episode(self) -> None:
+    def action_end_episode(self) -> None:
         self._step(lambda cursor: cursor.step_to_episode_end())
 
-    def next_reward(self) -> None:
+    def action_next_reward(self) -> None:
         self._step(lambda cursor: cursor.step_to_reward())
 
-    def next_arrow(self) -> None:
+    def action_next_arrow(self) -> None:
         self._step(lambda cursor: cursor.step_to_new_arrow())
 
     def hints(self) -> list[tuple[str, str]]:

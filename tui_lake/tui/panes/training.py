@@ -9,6 +9,7 @@ from tui_lake import render
 from tui_lake.render.terminal.look import series_colour
 from tui_lake.text import count, duration, number, printable
 from tui_lake.tui.canvas import hint_line, wrapped
+from tui_lake.tui.keys.commands import bindings
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.screens.dialogs import Prompt
 from tui_lake.tui.work.view import View
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 class TrainingPane(Pane):
     NAME = "training"
+    BINDINGS = bindings(NAME)
 
     def __init__(self) -> None:
         super().__init__()
@@ -108,28 +110,28 @@ class TrainingPane(Pane):
                 lines += said
         return lines
 
-    def next_chart(self) -> None:
+    def action_next_chart(self) -> None:
         self._chart += 1
 
-    def rewind(self) -> None:
+    def action_rewind(self) -> None:
         self._travel(lambda cursor: cursor.scrub(-1))
 
-    def forward(self) -> None:
+    def action_forward(self) -> None:
         self._travel(lambda cursor: cursor.scrub(1))
 
-    def previous_episode(self) -> None:
+    def action_previous_episode(self) -> None:
         self._travel(lambda cursor: cursor.go_to_episode(cursor.moment.episodes - 1))
 
-    def next_episode(self) -> None:
+    def action_next_episode(self) -> None:
         self._travel(lambda cursor: cursor.go_to_episode(cursor.moment.episodes + 1))
 
-    def to_start(self) -> None:
+    def action_to_start(self) -> None:
         self._travel(lambda cursor: cursor.go_to(0))
 
-    def to_end(self) -> None:
+    def action_to_end(self) -> None:
         self._travel(lambda cursor: cursor.go_to(cursor.run.steps))
 
-    def go_to(self) -> None:
+    def action_go_to(self) -> None:
         def travel(text: str | None) -> None:
             digits = (text or "").replace(",", "").strip()
             if digits.isdecimal() and len(digits) < 12:
@@ -139,7 +141,7 @@ class TrainingPane(Pane):
 
         self.shell.push_screen(Prompt("Go to episode", ""), travel)
 
-    def replay(self) -> None:
+    def action_replay(self) -> None:
         self.shell.do(
             lambda bench: bench.replay_training_episode(),
             lambda _: self.screen.call_later(self.screen.run_action, "command('replay.to_start')"),

@@ -1,8 +1,9 @@
 """This run against a pinned one."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
+from textual.binding import BindingType
 
 from tui_lake import render
 from tui_lake.tui.canvas import beside, wrapped
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class CompareScreen(Sheet[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("left,h", "choose(-1)"), ("right,l", "choose(1)")]
+
     def __init__(self, run: "RunView", pinned: "list[RunView]") -> None:
         super().__init__("Compare")
         self._run, self._pinned, self._chosen = run, pinned, len(pinned) - 1
@@ -33,5 +36,5 @@ class CompareScreen(Sheet[None]):
     def hints(self) -> dict[str, str]:
         return {"←→": f"pinned run {self._chosen + 1} of {len(self._pinned)}"}
 
-    def press(self, key: str) -> None:
-        self._chosen = (self._chosen + (key == "right") - (key == "left")) % len(self._pinned)
+    def action_choose(self, by: int) -> None:
+        self._chosen = (self._chosen + by) % len(self._pinned)

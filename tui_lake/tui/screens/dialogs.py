@@ -9,6 +9,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
+from textual.events import Key
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
@@ -35,21 +36,23 @@ class Choice(Dialog):
             yield Static(Text(printable(self._question) + "\n"))
             yield self.hints(self._answers | {"esc": self._cancel})
 
-    def take_key(self, key: str) -> bool:
-        """Returns whether the key was an answer."""
-        if is_answer := key in (*self._answers, "escape"):
-            self.dismiss(key if key in self._answers else None)
-        return is_answer
+    def on_key(self, event: Key) -> None:
+        if event.key in self._answers:
+            event.stop()
+            self.dismiss(event.key)
 
 
 class Offer(Choice):
     """A choice that does not stand in the way: any other key declines it, and then acts."""
 
-    def take_key(self, key: str) -> bool:
-        if super().take_key(next(iter(self._answers)) if key == "enter" else key):
-            return True
-        self.dismiss(None)
-        return False
+    BINDINGS: ClassVar[list[BindingType]] = [("enter", "accept")]
+
+    def action_accept(self) -> None:
+        self.dismiss(next(iter(self._answers)))
+
+    def give_way_to(self, key: str) -> None:
+        if key not in (*self._answers, "enter", "escape"):
+            self.dismiss(None)
 
 
 class Prompt(Dialog):

@@ -62,7 +62,7 @@ class HelpScreen(Sheet[None]):
 
     def press(self, key: str) -> None:
         if key == "?":
-            self.leave()
+            self.action_leave()
         elif key == "g":
             self._wanted = "agent"
         key = "pagedown" if key == "space" else key

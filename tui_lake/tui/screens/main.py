@@ -1,6 +1,4 @@
-"""The four panes between a header and a footer: which are shown, and who gets each command."""
-
-from inspect import isawaitable
+"""The four panes between a header and a footer: which are shown, and which has the focus."""
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -10,21 +8,21 @@ from textual.screen import Screen
 from tui_lake.text import printable
 from tui_lake.tui.actions.files import FileActions
 from tui_lake.tui.actions.run import RunActions
-from tui_lake.tui.actions.tools import ToolActions
 from tui_lake.tui.canvas import SMALLEST, Canvas, hint_line, too_small
+from tui_lake.tui.keys.commands import bindings
 from tui_lake.tui.panes.config import ConfigPane
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.panes.replay import ReplayPane
 from tui_lake.tui.panes.table import TablePane
 from tui_lake.tui.panes.training import TrainingPane
-from tui_lake.tui.shell import InShell
 
 _ALL_PANES_FROM = (78, 22)
 _ROOMY_FROM = (110, 32)
 
 
-class MainScreen(Screen[None], InShell, inherit_bindings=False):
+class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
     AUTO_FOCUS = "#config"
+    BINDINGS = bindings(None)
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,11 +31,6 @@ class MainScreen(Screen[None], InShell, inherit_bindings=False):
         self.panes: list[Pane] = [self.config, self.training, self.table, self.replay]
         self.pane: Pane = self.config
         self._zoomed = False
-        self.tools = ToolActions(self.shell)
-        self.files = FileActions(self.shell, self.tools)
-        self._owners: dict[str, object] = {pane.NAME: pane for pane in self.panes}
-        self._owners |= {"screen": self, "run": RunActions(self.shell)}
-        self._owners |= {"files": self.files, "tools": self.tools}
 
     def compose(self) -> ComposeResult:
         yield Canvas(self._header, "header")
@@ -51,20 +44,16 @@ class MainScreen(Screen[None], InShell, inherit_bindings=False):
         yield Canvas(too_small, "too-small")
         yield Canvas(self._footer, "footer")
 
-    async def take_key(self, key: str) -> bool:
-        """Returns whether the key was a command. While a value is being typed, none is."""
-        command = None if self.config.editor else self.shell.keys.command_for(self.pane.NAME, key)
-        if command:
-            await self.action_command(command)
-        return command is not None
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self.pane.is_typing
 
-    async def action_command(self, command: str) -> None:
-        owner, _, method = command.partition(".")
-        if isinstance(target := self._owners[owner], Pane) and target is not self.pane:
-            self._focus(target)
-        if isawaitable(outcome := getattr(target, method)()):
-            await outcome
-        self.refresh_all()
+    async def action_command(self, command_id: str) -> None:
+        """Do a command by its name, first going to its pane if it has one."""
+        command = self.shell.keys.commands[command_id]
+        pane = next((pane for pane in self.panes if command.pane == pane.NAME), None)
+        if pane:
+            self.go_to(pane)
+        await self.app.run_action(command.action, pane or self)
 
     def refresh_all(self) -> None:
         self.replay.take_episode()
@@ -116,7 +105,7 @@ class MainScreen(Screen[None], InShell, inherit_bindings=False):
     def _footer(self, width: int, height: int) -> list[Text]:
         look, keys = self.shell.look, self.shell.keys
         own, (train, *optional, help_, quit_) = self.pane.hints(), keys.hints(None)
-        if self.config.editor:
+        if self.pane.is_typing:
             return [Text(" ") + hint_line(own, look.style("good"), look.style("muted"))]
         while True:  # Drop the least needed until it fits.
             hints = [train, *own, *optional, help_, quit_]
@@ -125,46 +114,46 @@ class MainScreen(Screen[None], InShell, inherit_bindings=False):
                 return [line]
             (optional or own).pop()
 
-    def _focus(self, pane: Pane) -> None:
+    def go_to(self, pane: Pane) -> None:
         self.pane = pane
         if pane is not self.table:
             self.table.lesson = ""
         self._arrange()
         self.set_focus(pane, scroll_visible=False)
 
-    def focus_config(self) -> None:
-        self._focus(self.config)
+    def action_focus_config(self) -> None:
+        self.go_to(self.config)
 
-    def focus_training(self) -> None:
-        self._focus(self.training)
+    def action_focus_training(self) -> None:
+        self.go_to(self.training)
 
-    def focus_table(self) -> None:
-        self._focus(self.table)
+    def action_focus_table(self) -> None:
+        self.go_to(self.table)
 
-    def focus_replay(self) -> None:
-        self._focus(self.replay)
+    def action_focus_replay(self) -> None:
+        self.go_to(self.replay)
 
-    def next_pane(self) -> None:
-        self._focus(self.panes[(self.panes.index(self.pane) + 1) % len(self.panes)])
+    def action_next_pane(self) -> None:
+        self.go_to(self.panes[(self.panes.index(self.pane) + 1) % len(self.panes)])
 
-    def previous_pane(self) -> None:
-        self._focus(self.panes[self.panes.index(self.pane) - 1])
+    def action_previous_pane(self) -> None:
+        self.go_to(self.panes[self.panes.index(self.pane) - 1])
 
-    def zoom(self) -> None:
+    def action_zoom(self) -> None:
         self._zoomed = not self._zoomed
 
-    def back(self) -> None:
+    def action_back(self) -> None:
         if self.table.lesson:
             self.table.lesson = ""
         else:
             self._zoomed = False
 
-    def window(self) -> None:
+    def action_window(self) -> None:
         self.replay.toggle_window()
 
-    def theme(self) -> None:
+    def action_theme(self) -> None:
         family = "ansi" if self.app.theme.startswith("ansi") else "textual"
         self.app.theme = f"{family}-{'light' if self.app.current_theme.dark else 'dark'}"
 
-    def palette(self) -> None:
+    def action_palette(self) -> None:
         self.app.action_command_palette()

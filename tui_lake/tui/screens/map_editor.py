@@ -100,7 +100,7 @@ class MapEditor(Sheet[Rows]):
         self._note_stroke()
         return self._judge()
 
-    def leave(self) -> None:
+    def action_leave(self) -> None:
         if self.drawing.rows == self._in_use:
             return self._close(None)
 

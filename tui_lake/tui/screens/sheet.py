@@ -1,10 +1,12 @@
 """A screen that is one bordered canvas above a line of key hints."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.events import Key
 from textual.screen import ModalScreen
 
 from tui_lake.tui.canvas import SMALLEST, Canvas, hint_line
@@ -16,7 +18,8 @@ _VI_KEYS = {"h": "left", "j": "down", "k": "up", "l": "right"}
 OFFSETS = {"left": (0, -1), "down": (1, 0), "up": (-1, 0), "right": (0, 1)}
 
 
-class Sheet(ModalScreen[Result | None], InShell):
+class Sheet(ModalScreen[Result | None], InShell, inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = [("escape,q", "leave")]
     DEFAULT_CSS = "Sheet { background: $background; }"
 
     def __init__(self, title: str) -> None:
@@ -37,21 +40,14 @@ class Sheet(ModalScreen[Result | None], InShell):
 
     def press(self, key: str) -> None:
         """Act on a key: its character if it has one, with hjkl turned into the arrows."""
-        raise NotImplementedError
 
-    def leave(self) -> None:
+    def action_leave(self) -> None:
         self.dismiss(None)
 
-    def take_key(self, key: str) -> bool:
-        """Returns whether the key was this screen's to take."""
-        if key.startswith("ctrl+"):
-            return False
-        if key in ("escape", "q"):
-            self.leave()
-        else:
-            self.press(_VI_KEYS.get(key, key))
+    def on_key(self, event: Key) -> None:
+        key = event.character if event.is_printable and event.key != "space" else event.key
+        self.press(_VI_KEYS.get(key or "", key or ""))
         self.shell.redraw()
-        return True
 
     def on_screen_resume(self) -> None:
         self.shell.redraw()

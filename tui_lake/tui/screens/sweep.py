@@ -1,15 +1,17 @@
 """Watching a sweep, and picking a run out of it."""
 
 from math import isnan
-from typing import TYPE_CHECKING
+from sys import maxsize
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
+from textual.binding import BindingType
 
 from tui_lake import render
 from tui_lake.config import Config
 from tui_lake.text import duration, number, printable
 from tui_lake.tui.canvas import wrapped
-from tui_lake.tui.screens.sheet import Sheet, scrolled
+from tui_lake.tui.screens.sheet import Sheet
 
 if TYPE_CHECKING:
     from tui_lake.tui.work.sweep_job import Progress, SweepJob
@@ -18,6 +20,20 @@ _POLL_SECONDS = 0.5
 
 
 class SweepScreen(Sheet[Config]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("up,k", "row(-1)"),
+        ("down,j", "row(1)"),
+        ("pageup", "row(-10)"),
+        ("pagedown", "row(10)"),
+        ("home", f"row({-maxsize})"),
+        ("end", f"row({maxsize})"),
+        ("left,h", "seed(-1)"),
+        ("right,l", "seed(1)"),
+        ("x", "cancel"),
+        ("c", "carry_on"),
+        ("enter", "open"),
+    ]
+
     def __init__(self, job: "SweepJob") -> None:
         super().__init__("Sweep")
         self._job = job
@@ -65,17 +81,22 @@ class SweepScreen(Sheet[Config]):
             return hints | ({"x": "cancel"} if self.progress.running else {"c": "carry on"})
         return hints
 
-    def press(self, key: str) -> None:
-        standings = self.progress.ranking.standings if self.progress else []
-        self._chosen = scrolled(self._chosen, key, 10, len(standings) - 1)
-        self._seed = (
-            self._seed + (key == "right") - (key == "left")
-        ) % self._job.folder.sweep.seeds
-        if key == "x":
-            self._job.cancel()
-        elif key == "c" and self.progress and not self.progress.running:
+    def action_row(self, by: int) -> None:
+        rows = len(self.progress.ranking.standings) if self.progress else 0
+        self._chosen = max(0, min(self._chosen + by, rows - 1))
+
+    def action_seed(self, by: int) -> None:
+        self._seed = (self._seed + by) % self._job.folder.sweep.seeds
+
+    def action_cancel(self) -> None:
+        self._job.cancel()
+
+    def action_carry_on(self) -> None:
+        if self.progress and not self.progress.running:
             self.shell.do(lambda _: self._job.start(), lambda _: self._poll())
-        elif key == "enter" and standings:
+
+    def action_open(self) -> None:
+        if self.progress and (standings := self.progress.ranking.standings):
             self.dismiss(standings[self._chosen].variant.config.merge(seed=self._seed))
 
     def _poll(self) -> None:
