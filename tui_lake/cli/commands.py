@@ -145,6 +145,7 @@ def show(config: Config, file: Path) -> None:
     show_default=True,
     help="Frames a second.",
 )
+@click.option("--ansi", is_flag=True, help="Show Gymnasium's own text frames.")
 @click.option("--window", is_flag=True, help="Play in a pygame window.")
 @click.option("--gif", type=PATH, metavar="FILE", help="Write a GIF instead of playing.")
 @force_option

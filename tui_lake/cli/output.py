@@ -14,11 +14,12 @@ from rich.text import Text
 
 from tui_lake import render
 from tui_lake.config import SETTINGS
+from tui_lake.render.layers import layer
+from tui_lake.render.run_view import RunView
 from tui_lake.render.terminal.look import TO_ASCII, Look, depth_of, wants_ascii
 from tui_lake.text import printable
 
 if TYPE_CHECKING:
-    from tui_lake.render.run_view import RunView
     from tui_lake.training.run import Run
 
 _SCORING_SETTINGS = ("preset", "gamma", "ties", "seed")
@@ -44,24 +45,27 @@ class Printer:
             click.echo("\n".join(text.plain.rstrip() for text in texts))
 
     def score(self, run: "Run") -> None:
+        if run.world.model:
+            score, judgement, is_good = render.verdict.verdict_on(RunView.of(run))
+            style = self.look.style("success" if is_good else "bad")
+            self.print("", Text.assemble((score, style), f": {judgement}."))
         self.print(
             "", *render.scores.score_table(run.score, run.world, run.config.gamma, self.look), ""
         )
         for diagnosis in run.diagnoses:
             self.print(render.scores.describe_diagnosis(diagnosis, self.look), "")
 
-    def table(self, run: "RunView") -> None:
+    def table(self, run: RunView) -> None:
         """The policy on its grid, and then the states x actions table."""
-        from tui_lake.render.layers import layer
-
         if grid := run.world.grid:
             picture = render.grid.PolicyGrid(run, grid, layer(run), self.look)
-            width = max(shutil.get_terminal_size().columns, 2 * grid.width)
-            for at in range(grid.n_layers):
-                heading = filter(None, [grid.describe_layer(at)])
-                self.print(
-                    *heading, *picture.lines(width, 2 * grid.height, grid.state_at(0, 0, at)), ""
-                )
+            width = max(
+                shutil.get_terminal_size().columns, 2 * grid.width * min(grid.n_layers, 2) + 12
+            )
+            height = grid.height + 2 if grid.axes else 2 * grid.height
+            for at in range(grid.n_layers if grid.n_layers != 2 else 1):
+                heading = [grid.describe_layer(at)] * (grid.n_layers > 2)
+                self.print(*heading, *picture.lines(width, height, int(grid.states[at].max())), "")
             self.print(picture.legend(width), "")
         table = render.table.PlainTable(run, self.look)
         self.print(f"{run.quantity}s (* marks the greedy action)", table.header())

@@ -9,12 +9,14 @@ from tui_lake.cli.opening import open_file
 from tui_lake.cli.output import Printer, note, title
 from tui_lake.config import Config
 from tui_lake.errors import LakeError
-from tui_lake.render.pictures.camera import write_gif
+from tui_lake.render.pictures.camera import ansi_frame, write_gif
 from tui_lake.text import count, number
 from tui_lake.worlds.episodes import Episode, play_one
 
 
-def replay(settings: Config, file: Path, fps: float, window: bool, gif: Path | None) -> None:
+def replay(
+    settings: Config, file: Path, fps: float, window: bool, ansi: bool, gif: Path | None
+) -> None:
     run = open_file(file, settings, "replay")
 
     printer, episode = Printer(), play_one(run.world, run.policy, run.config.seed)
@@ -25,10 +27,12 @@ def replay(settings: Config, file: Path, fps: float, window: bool, gif: Path | N
         if frames <= len(episode.moves):
             note(f"The episode has {len(episode.moves):,} steps; the GIF holds the first ones.")
     if window or not gif:
-        animate(episode, printer, fps, window=window)
+        animate(episode, printer, fps, window=window, ansi=ansi)
 
 
-def animate(episode: Episode, printer: Printer, fps: float, *, window: bool) -> None:
+def animate(
+    episode: Episode, printer: Printer, fps: float, *, window: bool, ansi: bool = False
+) -> None:
     """In the window if one is wanted and can be had, and otherwise in the terminal."""
     try:
         opened = render.window.Window(episode) if window else None
@@ -38,7 +42,7 @@ def animate(episode: Episode, printer: Printer, fps: float, *, window: bool) -> 
     if opened:
         _in_window(episode, opened, fps)
     else:
-        _in_terminal(episode, printer, fps)
+        _in_terminal(episode, printer, fps, ansi)
     printer.print(
         f"The episode {episode.ending()} after {count(len(episode.moves), 'step')}, with a "
         f"return of {number(episode.total_reward)}."
@@ -57,11 +61,18 @@ def _in_window(episode: Episode, window: "render.window.Window", fps: float) -> 
         window.close()
 
 
-def _in_terminal(episode: Episode, printer: Printer, fps: float) -> None:
+def _in_terminal(episode: Episode, printer: Printer, fps: float, ansi: bool) -> None:
     console = printer.console
-    width, height = console.width, min(console.height - 2, 22)
+    grid = episode.world.grid
+    rows = (grid.height * (3 if console.is_terminal else 1) if grid else 8) + 3
+    width, height = (
+        min(console.width, max(60, 8 * grid.width if grid else 0)),
+        min(console.height - 3, rows),
+    )
 
     def frame(step: int) -> list[Text]:
+        if ansi:
+            return ansi_frame(episode, step)
         return render.replay.frame(episode, step, printer.look, width, height)
 
     steps = range(len(episode.moves) + 1)

@@ -8,24 +8,29 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 _FOLDERS = {
-    "": ("export",),
-    ".explanations": ("glossary", "worked"),
-    ".pictures": ("window",),
+    "": ("export", "measures"),
+    ".explanations": ("arrows", "glossary", "verdict", "worked"),
+    ".pictures": ("camera", "window"),
     ".terminal": (
         *("cells", "charts", "comparison", "grid", "progress", "replay", "scores", "standings"),
-        "table",
+        *("log", "table"),
     ),
 }
 
 if TYPE_CHECKING:
     from tui_lake.render import export as export
+    from tui_lake.render import measures as measures
+    from tui_lake.render.explanations import arrows as arrows
     from tui_lake.render.explanations import glossary as glossary
+    from tui_lake.render.explanations import verdict as verdict
     from tui_lake.render.explanations import worked as worked
+    from tui_lake.render.pictures import camera as camera
     from tui_lake.render.pictures import window as window
     from tui_lake.render.terminal import cells as cells
     from tui_lake.render.terminal import charts as charts
     from tui_lake.render.terminal import comparison as comparison
     from tui_lake.render.terminal import grid as grid
+    from tui_lake.render.terminal import log as log
     from tui_lake.render.terminal import progress as progress
     from tui_lake.render.terminal import replay as replay
     from tui_lake.render.terminal import scores as scores

@@ -1,46 +1,72 @@
 """What the grid's colours can show."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from tui_lake.analysis.evaluation import failures, follow
 from tui_lake.analysis.scores import optimum
 from tui_lake.render.run_view import RunView
+from tui_lake.render.terminal.look import ACTION_COLOURS
+from tui_lake.text import count
 from tui_lake.worlds.model import Flags, Floats
 
 
-class Layer(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Layer:
     name: str
     caption: str
     by_state: Floats
     shown: Flags
     by_action: Floats | None = None
-    logarithmic: bool = False
-    whole_numbers: bool = False
+    spans: tuple[float, float] = (0.0, 0.0)
+    """What the colour scale covers at the least, so that a ripple does not look like a wave."""
+    is_count: bool = False
+    """Counts are coloured on a logarithmic scale."""
+    wrong: Flags | None = None
+    """The states to mark as differing from the optimal policy."""
+
+
+def _value_span(run: RunView) -> tuple[float, float]:
+    """From zero to the optimal values, which holds still while the table moves."""
+    if not run.config.learner.learns_values:
+        return -1.0, 1.0
+    table = run.table if run.optimal_table is None else run.optimal_table
+    values = table.max(axis=1)[run.world.playable]
+    return float(values.min(initial=0)), float(values.max(initial=0))
+
+
+def _action(run: RunView) -> Layer:
+    wrong = _mistakes(run).shown & run.known if run.world.model else None
+    return Layer("action", "best action", run.table.max(axis=1), run.known, wrong=wrong)
 
 
 def _value(run: RunView) -> Layer:
     caption = "value" if run.config.learner.learns_values else "preference"
-    return Layer("value", caption, run.table.max(axis=1), run.known, run.table)
+    return Layer("value", caption, run.table.max(axis=1), run.known, run.table, _value_span(run))
 
 
 def _visits(run: RunView) -> Layer:
     visits = run.visits.astype(np.float64)
-    return Layer("visits", "visits", visits.sum(axis=1), run.world.playable, visits, True, True)
+    return Layer("visits", "visits", visits.sum(axis=1), run.world.playable, visits, is_count=True)
 
 
 def _error(run: RunView) -> Layer:
     error = run.table - (run.table if run.optimal_table is None else run.optimal_table)
-    return Layer("error", "error against Q*", abs(error).max(axis=1), run.world.playable, error)
+    largest, spans = abs(error).max(axis=1), (0, np.ptp(_value_span(run)) / 10)
+    return Layer("error", "distance from optimal", largest, run.world.playable, error, spans)
 
 
 def _mistakes(run: RunView) -> Layer:
     best = optimum(run.world, run.config.gamma).q_table
     loss = ((best.max(axis=1, keepdims=True) - best) * run.policy).sum(axis=1)
     wrong = run.world.playable & (loss > 1e-7 * abs(best).max(axis=1))
-    return Layer("mistakes", f"cost of {wrong.sum():,} wrong arrows", loss, wrong)
+    caption, spans = (
+        f"cost of {count(int(wrong.sum()), 'wrong arrow')}",
+        (0, np.ptp(_value_span(run)) / 10),
+    )
+    return Layer("mistakes", caption, loss, wrong, spans=spans)
 
 
 def _time(run: RunView) -> Layer:
@@ -55,6 +81,7 @@ def _falls(run: RunView) -> Layer:
 
 
 _LAYERS: dict[str, Callable[[RunView], Layer]] = {
+    "action": _action,
     "value": _value,
     "visits": _visits,
     "error": _error,
@@ -67,6 +94,7 @@ _LAYERS: dict[str, Callable[[RunView], Layer]] = {
 def available(run: RunView) -> list[str]:
     exact, grid = run.world.model is not None, run.world.grid
     possible = {
+        "action": bool(grid and not grid.is_a_place) and len(run.world.actions) <= ACTION_COLOURS,
         "error": run.optimal_table is not None,
         "mistakes": exact,
         "time": exact,
@@ -76,5 +104,7 @@ def available(run: RunView) -> list[str]:
     return [name for name in _LAYERS if possible.get(name, True)]
 
 
-def layer(run: RunView, name: str = "value") -> Layer:
-    return _LAYERS[name if name in available(run) else "value"](run)
+def layer(run: RunView, name: str = "") -> Layer:
+    """The one of that name, or else the first that this run has."""
+    names = available(run)
+    return _LAYERS[name if name in names else names[0]](run)

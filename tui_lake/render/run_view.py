@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from tui_lake.training.run import Run
 
 
+_QUICK_STATES = 1024
+
+
 class Target(NamedTuple):
     """What the headline score is measured against."""
 
@@ -41,6 +44,12 @@ class RunView:
     residuals: Floats
     steps: int
     seconds: float
+    is_finished: bool
+    values: tuple[float, float] | None
+    """The policy's discounted value and the optimal one. Left out if they would slow training."""
+    first_goal: int | None
+    """The episode, counted from 1."""
+    branches: tuple[tuple[int, str], ...]
 
     @classmethod
     def of(cls, run: "Run") -> Self:
@@ -51,6 +60,10 @@ class RunView:
             best, aim = ceiling(world), optimum(world, run.config.gamma)
             by_success = world.headline == "success"
             target = Target(*(x.success if by_success else x.mean_return for x in (best, aim)))
+        values, goalless = None, run.engine.position.goalless
+        is_under_way = not run.finished and (run.steps > 0 or run.source == "trained")
+        if world.model and not (is_under_way and (world.n_states > _QUICK_STATES or not run.steps)):
+            values = (run.score.value or 0.0, run.score.best_value or 0.0)
         return cls(
             run.config,
             world,
@@ -67,6 +80,10 @@ class RunView:
             run.residuals,
             run.steps,
             run.seconds,
+            run.finished,
+            values,
+            goalless + 1 if run.engine.position.goals and goalless >= 0 else None,
+            tuple(each for each in run.branches if each[0] <= run.episodes),
         )
 
     @property

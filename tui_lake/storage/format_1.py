@@ -8,6 +8,9 @@ from tui_lake.config.algorithms import ALGORITHMS
 
 def upgraded_about(about: dict[str, Any]) -> dict[str, Any]:
     """Format 1 listed the names of the chosen settings, and kept their values with the rest."""
+    for moment in (about["position"], about["origin"]):  # The first goal's episode was not kept.
+        episodes, goals = moment[1:3]
+        moment.append(-1 if goals else episodes)
     request = {name: about["settings"][name] for name in about["given"]}
     return about | {
         "request": request,

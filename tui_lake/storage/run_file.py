@@ -49,6 +49,7 @@ class About(BaseModel):
     source: Source
     ice_is_assumed: bool
     course_recipe: dict[str, JsonValue] = {}
+    branches: tuple[tuple[int, str], ...] = ()
     seconds: float
     position: Position
     origin: Position
@@ -71,6 +72,7 @@ def write_run(run: Run, path: Path) -> None:
         source=run.source,
         ice_is_assumed=run.ice_is_assumed,
         course_recipe=run.course_recipe,
+        branches=run.branches,
         seconds=run.seconds,
         position=now.position,
         origin=run.origin.position,
@@ -168,6 +170,7 @@ def read_run(archive: ZipFile, named_env: str | None) -> Run:
         world.notes(),
         ice_is_assumed=about.ice_is_assumed,
         course_recipe=about.course_recipe,
+        branches=about.branches,
     )
 
 

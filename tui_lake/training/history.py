@@ -1,7 +1,9 @@
 """What a run records as it goes: three numbers an episode, and a score at intervals."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from math import nan
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,3 +42,16 @@ class CurvePoint(NamedTuple):
     low: float = nan
     high: float = nan
     """Where the score is sampled, the 95% interval of the world's headline score."""
+
+
+def stretch_means(by_episode: NDArray[Any], ends: Sequence[int]) -> NDArray[np.float64]:
+    """For each count of episodes, the mean of those since the count before; NaN before the first.
+
+    A short stretch reaches back over ten episodes, and a very long one is sampled.
+    """
+    means = np.full(len(ends), np.nan)
+    for at, (start, end) in enumerate(pairwise([0, *ends])):
+        if end:
+            stretch = by_episode[max(0, min(start, end - 10)) : end : (end - start) // 5000 + 1]
+            means[at] = stretch.sum(dtype=np.float64) / len(stretch)
+    return means

@@ -31,6 +31,8 @@ class Position(NamedTuple):
     episode_steps: int = 0
     episode_reward: float = 0.0
     episode_epsilon: float = 0.0
+    goalless: int = 0
+    """Episodes before the first to reach a goal; negative if that was not recorded."""
 
 
 class Rules(NamedTuple):
@@ -73,7 +75,7 @@ def loop_for(algorithm: str, dynamics: ModuleType) -> Loop:
         until_episode: int,
     ) -> tuple[Position, Report]:
         steps, episodes, goals, rewards_seen, state, action, exploring = position[:7]
-        length, total, epsilon = position[7:]
+        length, total, epsilon, goalless = position[7:]
         report = NO_REPORT
         while steps < until_step and episodes < until_episode:
             if state == BETWEEN_EPISODES:
@@ -109,6 +111,7 @@ def loop_for(algorithm: str, dynamics: ModuleType) -> Loop:
                 history.reward[episodes], history.length[episodes] = total, length
                 history.epsilon[episodes] = epsilon
                 goals += terminated and rules.goals[next_state]
+                goalless += goals == 0
                 episodes, state, length, total = episodes + 1, BETWEEN_EPISODES, 0, 0.0
                 _lower_schedules(agent, False)
             elif needs_next_action:
@@ -116,9 +119,8 @@ def loop_for(algorithm: str, dynamics: ModuleType) -> Loop:
             else:
                 state = next_state
                 action, exploring = choose(agent, next_seen)
-        return Position(
-            steps, episodes, goals, rewards_seen, state, action, exploring, length, total, epsilon
-        ), report
+        counts, episode = (steps, episodes, goals, rewards_seen), (length, total, epsilon)
+        return Position(*counts, state, action, exploring, *episode, goalless), report
 
     variant = f"{algorithm.replace('-', '_')}_{dynamics.__name__.rpartition('.')[2]}"
     return compiled(advance, variant)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from math import ceil
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,6 +9,7 @@ from tui_lake.cancelling import cancellation_point
 
 if TYPE_CHECKING:
     from tui_lake.training.engine import Engine
+    from tui_lake.training.loop import Report
     from tui_lake.training.run import Run
 
 _ALL = 2**60
@@ -43,18 +43,24 @@ class Speed(NamedTuple):
     steps_a_second: float = 0
     seconds_a_run: float = 0
 
+    @property
+    def is_walking(self) -> bool:
+        """Whether single steps can be followed by eye."""
+        return 0 < self.steps_a_second <= 20
+
 
 SPEEDS = (
-    Speed("2 steps/s", steps_a_second=2),
-    Speed("20 steps/s", steps_a_second=20),
-    Speed("500 steps/s", steps_a_second=500),
-    Speed("2 min a run", seconds_a_run=120),
-    Speed("20 s a run", seconds_a_run=20),
-    Speed("5 s a run", seconds_a_run=5),
-    Speed("1 s a run", seconds_a_run=1),
-    Speed("unthrottled"),
+    Speed("2 steps a second", steps_a_second=2),
+    Speed("8 steps a second", steps_a_second=8),
+    Speed("500 steps a second", steps_a_second=500),
+    Speed("whole run in about 2 minutes", seconds_a_run=120),
+    Speed("whole run in about 20 seconds", seconds_a_run=20),
+    Speed("whole run in about 6 seconds", seconds_a_run=6),
+    Speed("whole run in about a second", seconds_a_run=1),
+    Speed("full speed"),
 )
 DEFAULT_SPEED = 5
+_LINGER, _HURRY = 0.6, 2.2
 
 
 class Pacer:
@@ -62,18 +68,38 @@ class Pacer:
 
     def __init__(self, run: "Run", speed: Speed) -> None:
         self._run, self._speed, self._slicer = run, speed, Slicer()
-        self._began, self._from_step, self._from_share = perf_counter(), run.steps, run.progress
+        self._time = perf_counter()
+        self._unit = "steps" if speed.steps_a_second or run.config.steps else "episodes"
+        self._due = float(getattr(run, self._unit))
+        self.reports: list[Report] = []
+        """At a walking speed, each step of the latest slice."""
 
     def advance(self) -> bool:
         """Take a slice of what is due. Returns whether more is due at once."""
-        run, speed, elapsed = self._run, self._speed, perf_counter() - self._began
-        last_step = last_episode = _ALL
+        run, speed, now = self._run, self._speed, perf_counter()
+        elapsed, self._time = now - self._time, now
         if speed.steps_a_second:
-            last_step = self._from_step + int(speed.steps_a_second * elapsed)
-        elif speed.seconds_a_run:
-            # Most is learned early, so the run starts slowly and gathers speed.
-            share = (self._from_share ** (1 / 3) + elapsed / speed.seconds_a_run) ** 3
-            last_episode = ceil(share * (run.config.episodes or _ALL))
-            last_step = ceil(share * run.config.steps) if run.config.steps else _ALL
-        self._slicer.advance(run, last_step - run.steps, last_episode - run.episodes)
-        return run.steps < last_step and run.episodes < last_episode
+            self._due += speed.steps_a_second * elapsed
+        else:
+            self._due = self._grown(elapsed) if speed.seconds_a_run else _ALL
+        owed = int(min(self._due, _ALL)) - getattr(run, self._unit)
+        if speed.is_walking:
+            self.reports = [run.advance(1) for _ in range(min(owed, 3)) if not run.finished]
+        else:
+            self._slicer.advance(run, **{self._unit: owed})
+        return bool(getattr(run, self._unit) < int(min(self._due, _ALL)))
+
+    def _grown(self, elapsed: float) -> float:
+        """Each tenfold of the run gets the same time, but more while the score is on the move."""
+        run = self._run
+        length = run.config.steps or run.config.episodes
+        first = min(run.world.n_states if self._unit == "steps" else 1, length / 10)
+        by_success = run.world.headline == "success"
+        scores = [
+            point.success if by_success else point.mean_return for point in run.curve_points[-4:]
+        ]
+        is_moving = max(scores, default=0) - min(scores, default=0) > 0.02 * abs(
+            max(scores, default=0)
+        )
+        share = min(elapsed / self._speed.seconds_a_run * (_LINGER if is_moving else _HURRY), 1)
+        return min(float(max(self._due, first) * (length / first) ** share), length)

@@ -47,6 +47,8 @@ class Run:
     ice_is_assumed: bool = False
     course_recipe: dict[str, Any] = field(default_factory=dict)
     """How an imported table was trained and graded, as its Hugging Face course file said."""
+    branches: tuple[tuple[int, str], ...] = ()
+    """For each change of settings on the way: after how many episodes, and what changed."""
     _scored: tuple[bytes, Score] | None = None
     _followed: dict[bytes, tuple[float, float]] = field(default_factory=dict)
 

@@ -10,7 +10,9 @@ import numpy as np
 
 from tui_lake.analysis.planning import METHODS
 from tui_lake.config import SETTINGS, Config, Settings, resolve
+from tui_lake.config.setting import as_text
 from tui_lake.errors import InputError
+from tui_lake.text import clipped
 from tui_lake.training.engine import Engine
 from tui_lake.training.history import Episodes
 from tui_lake.training.pacing import Slicer
@@ -108,6 +110,7 @@ def continued(run: Run, resets: Collection[str] = (), /, **changes: Any) -> Run:
         origin=engine.snapshot() if changed - BUDGET else run.origin,
         curve_points=list(run.curve_points) if run.steps else [],
         notes=notes,
+        branches=run.branches + _branch(run, config, {*resets, *changes} & changed - BUDGET),
         ice_is_assumed=run.ice_is_assumed and "slippery" not in changes,
         _scored=None,
         _followed={},
@@ -120,6 +123,15 @@ def lengthened(run: Run) -> Run:
     if by_steps:
         return continued(run, steps=2 * run.steps)
     return continued(run, episodes=2 * run.episodes)
+
+
+def _branch(run: Run, config: Settings, names: set[str]) -> tuple[tuple[int, str], ...]:
+    changes = [
+        f"{SETTINGS[name].label} {as_text(getattr(run.config, name))} → {as_text(value)}"
+        for name, value in config.values().items()
+        if name in names
+    ]
+    return ((run.episodes, clipped(", ".join(changes), 200)),) if changes and run.steps else ()
 
 
 def _amended(run: Run, resets: Collection[str], changes: dict[str, Any]) -> tuple[Settings, World]:

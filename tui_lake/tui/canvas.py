@@ -1,6 +1,5 @@
 """A widget that shows lines of text, and sends the terminal only what has changed."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 
@@ -12,13 +11,14 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from tui_lake.render.terminal.lines import wrapped
+
 Draw = Callable[[int, int], Sequence[Text]]
 
 SMALLEST = (44, 14)
 
 _BYTES_A_SEGMENT = 42
 _MEASURER = Console()
-_LABEL = re.compile(r" +|\S+  +")
 
 
 class Canvas(Widget):
@@ -30,6 +30,7 @@ class Canvas(Widget):
         """`draw` is never asked for less than the `smallest` size, not even during a resize."""
         super().__init__(id=id)
         self._draw, self._smallest = draw, smallest
+        self._lines: Sequence[Text] = ()
         self._strips: list[Strip] = []
 
     @property
@@ -46,15 +47,25 @@ class Canvas(Widget):
             return 0
         before = self._strips
         fits = width >= self._smallest[0] and height >= self._smallest[1]
-        self._strips = [
-            Strip(Segment.apply_style(line.render(_MEASURER), _own_style(line)))
-            .simplify()
-            .adjust_cell_length(width)
-            for line in (self._draw if fits else too_small)(width, height)[:height]
-        ]
+        lines = (self._draw if fits else too_small)(width, height)[:height]
+        # Drawing hands back the very same line where nothing has changed.
+        known = {id(line): strip for line, strip in zip(self._lines, before, strict=True)}
+        self._lines, self._strips = (
+            lines,
+            [
+                strip
+                if (strip := known.get(id(line))) and strip.cell_length == width
+                else _strip(line, width)
+                for line in lines
+            ],
+        )
         blank = Strip.blank(width)
         pairs = enumerate(zip_longest(before, self._strips, fillvalue=blank))
-        changed = {y: _through_last_change(old, new) for y, (old, new) in pairs if old != new}
+        changed = {
+            y: _through_last_change(old, new)
+            for y, (old, new) in pairs
+            if old is not new and old != new
+        }
         if changed:
             self.refresh(*(Region(0, y, part.cell_length, 1) for y, part in changed.items()))
         return sum(
@@ -71,9 +82,12 @@ def too_small(width: int, height: int) -> list[Text]:
     return wrapped([Text(note)], width)
 
 
-def _own_style(line: Text) -> Style:
-    """`Text.render` leaves out the base style of a line that has no spans."""
-    return _MEASURER.get_style(line.style or "none")
+def _strip(line: Text, width: int) -> Strip:
+    # `Text.render` leaves out the base style of a line that has no spans.
+    segments = Segment.apply_style(
+        line.render(_MEASURER), _MEASURER.get_style(line.style or "none")
+    )
+    return Strip(segments).simplify().adjust_cell_length(width)
 
 
 def _through_last_change(old: Strip, new: Strip) -> Strip:
@@ -82,32 +96,6 @@ def _through_last_change(old: Strip, new: Strip) -> Strip:
     while before and after and before[-1] == after[-1]:
         del before[-1], after[-1]
     return Strip(after)
-
-
-def wrapped(lines: Iterable[Text], width: int) -> list[Text]:
-    """Break long lines between words. What follows an indent or a label stays in line with it."""
-    result: list[Text] = []
-    for line in lines:
-        if line.cell_len <= width and "\n" not in line.plain:
-            result.append(line)
-            continue
-        label = _LABEL.match(line.plain)
-        margin = min(label.end() if label else 0, width // 2)
-        first, *rest = line[margin:].wrap(_MEASURER, max(width - margin, 1), overflow="fold")
-        result += [line[:margin] + first, *(Text(" " * margin) + piece for piece in rest)]
-    return result
-
-
-def beside(left: Sequence[Text], width: int, right: Sequence[Text]) -> list[Text]:
-    """Two columns, the first padded to a width."""
-    return [
-        Text.assemble(first[:width], " " * (width - first.cell_len), second)
-        for first, second in zip_longest(left, right, fillvalue=Text())
-    ]
-
-
-def padded(lines: Sequence[Text], height: int) -> list[Text]:
-    return [*lines[: max(height, 0)], *[Text()] * (height - len(lines))]
 
 
 def hint_line(hints: Iterable[tuple[str, str]], key_style: Style, word_style: Style) -> Text:

@@ -13,6 +13,7 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.message_pump import MessagePump
 
+from tui_lake import render
 from tui_lake.config import Config, Settings, resolve
 from tui_lake.errors import InputError
 from tui_lake.render.terminal.look import TO_ASCII, Depth, Look, depth_of, wants_ascii
@@ -25,6 +26,7 @@ from tui_lake.tui.work.view import View
 from tui_lake.tui.work.worker import Worker
 
 if TYPE_CHECKING:
+    from tui_lake.render.measures import Measure
     from tui_lake.tui.work.workbench import Workbench
 
 GETTING_READY = "getting ready"
@@ -49,6 +51,8 @@ class Shell(App[None]):
         """Why the app could not start."""
         self._last_good: tuple[Config, Settings] | None = None
         self.view: View | None = None
+        self.measure: Measure = "score"
+        """What every chart shows."""
         self.work = UnsavedWork(draft)
         self.worker = Worker(self.post_message, self.work)
         self.children_to_end = ExitStack()
@@ -161,11 +165,18 @@ class Shell(App[None]):
             self.busy = busy
             self.redraw()
 
-    def redraw(self) -> None:
+    def next_measure(self) -> None:
+        self.measure = render.measures.next_measure(self.measure)
+
+    def redraw(self) -> int:
+        """Returns about how many bytes that sends to the terminal."""
+        sent = 0
         for screen in reversed(self.screen_stack):
-            self.worker.account(sum(canvas.redraw() for canvas in screen.query(Canvas)))
+            sent += sum(canvas.redraw() for canvas in screen.query(Canvas))
             if screen.styles.background.a == 1:  # Nothing shows through it.
                 break
+        self.worker.account(sent)
+        return sent
 
     def on_done(self, message: Done) -> None:
         message.then()

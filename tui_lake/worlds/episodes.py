@@ -146,7 +146,7 @@ class Result(NamedTuple):
 def result_of(world: World, move: Move) -> Result:
     chosen, grid, tile = world.actions[move.action], world.grid, tile_reached(world, move)
     if grid is None or not grid.is_a_place:
-        return Result(f"reached {world.name_state(move.next_state)}")
+        return Result(f"reached {world.describe_state(move.next_state)}")
     if tile and tile.to:
         return Result(tile.arrival, tile.look == "danger")
     wind = grid.wind[grid.locate(move.state)[1]] if grid.wind else 0

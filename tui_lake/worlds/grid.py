@@ -29,6 +29,9 @@ class Tile(NamedTuple):
     start: bool = False
     to: tuple[int, int] | None = None
     """The row and column to which it sends the agent."""
+    material: Literal["", "water", "grass", "road"] = ""
+    """What it looks like, if not ice for a floor and rock for a danger."""
+    colour: str = ""
 
     @property
     def is_stood_on(self) -> bool:
@@ -37,12 +40,20 @@ class Tile(NamedTuple):
 
 FLOOR, START = Tile("F"), Tile("S", start=True)
 WALL = Tile("#", "wall", noun="a wall")
-HOLE = Tile("H", "danger", "HOLE", "a hole", "fell into a hole", ends=True)
+HOLE = Tile("H", "danger", "HOLE", "a hole", "fell into a hole", ends=True, material="water")
 GOAL = Tile("G", "goal", "GOAL", "the goal", "reached the goal", reward=1.0, ends=True)
 VOID = Tile(" ", "void", noun="never occurs")
 
 
 NO_STATE = -1
+
+
+class Sight(NamedTuple):
+    """Something to be seen in one layer, such as a waiting passenger."""
+
+    symbol: str
+    place: tuple[int, int] | None = None
+    """None if the agent carries it."""
 
 
 class Axis(NamedTuple):
@@ -71,6 +82,8 @@ class Grid:
     wind: tuple[int, ...] = ()
     """For each column, the rows that it pushes up."""
     usual_layer: int = 0
+    sights: tuple[tuple[Sight, ...], ...] = ()
+    """By layer."""
 
     @classmethod
     def drawn(
@@ -161,6 +174,16 @@ class Grid:
             return self.landmarks.get(self.locate(state)[:2], "")
         tile = self.tile(state)
         return "S" if tile.start else tile.symbol if tile.look == "special" else ""
+
+    def describe(self, state: int) -> str:
+        row, column, layer = self.locate(state)
+        if self.axes is None:
+            return f"row {row + 1}, column {column + 1}"
+        down, across = self.axes
+        if not across.name:  # A count that is wrapped into rows.
+            return f"{down.name} {state}"
+        place = f"{down.name} {down.labels[row]}, {across.name} {across.labels[column]}"
+        return ", ".join(filter(None, (place, self.describe_layer(layer))))
 
     def describe_layer(self, layer: int) -> str:
         turns = zip(self.dials, self._turns(layer), strict=True)

@@ -137,6 +137,12 @@ class World:
     def name_state(self, state: int) -> str:
         return name_state(state, self.observation_parts)
 
+    def describe_state(self, state: int) -> str:
+        """In the terms that its picture shows."""
+        if self.grid is None or not self.grid.shows(state):
+            return f"state {self.name_state(state)}"
+        return self.grid.describe(state)
+
     def notes(self) -> list[str]:
         sampled = f"Scores are sampled, since the P of {self.title} is not trusted: {self.doubt}."
         return [sampled] if self.doubt else []

@@ -3,18 +3,21 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from rich.text import Text
 
 from tui_lake.errors import LakeError
 from tui_lake.storage.atomic import writing
-from tui_lake.text import count
+from tui_lake.text import count, printable
 from tui_lake.worlds.environment import NumberedEnv, Recipe
 from tui_lake.worlds.episodes import Episode
+from tui_lake.worlds.world import World
 
 MAX_GIF_FRAMES = 1000
 _MAX_GIF_SIZE = (800, 800)
@@ -42,12 +45,18 @@ def require_pygame(purpose: str) -> None:
 
 
 class Camera:
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, render_mode: str = "rgb_array") -> None:
         os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
         self.recipe = recipe
-        self._env = NumberedEnv(recipe, render_mode="rgb_array")
+        self._env = NumberedEnv(recipe, render_mode)
 
     def take(self, shot: Shot) -> NDArray[np.uint8]:
+        picture = np.asarray(self.render(shot))
+        if picture.ndim != 3:
+            raise LakeError(f"{self.recipe.name} draws no pictures.")
+        return picture.astype(np.uint8)
+
+    def render(self, shot: Shot) -> object:
         with self._env.blamed():
             self._env.reset(shot.seed)
             inner: Any = self._env.env.unwrapped
@@ -56,10 +65,25 @@ class Camera:
                     self._env.step(action)
             else:
                 inner.s, inner.lastaction = shot.state, shot.actions[-1] if shot.actions else None
-            picture = np.asarray(self._env.env.render())
-        if picture.ndim != 3:
-            raise LakeError(f"{self.recipe.name} draws no pictures.")
-        return picture.astype(np.uint8)
+            modes = self._env.env.metadata.get("render_modes", ())
+            return self._env.env.render() if self._env.env.render_mode in modes else None
+
+
+def ansi_frame(episode: Episode, step: int) -> list[Text]:
+    """What the environment itself prints for that moment, with no escape codes but its colours."""
+    recipe = episode.world.recipe
+    if not recipe.can_pose and episode.seed is None:
+        raise LakeError("This episode has no seed, so its environment cannot draw it again.")
+    frame = _text_camera(episode.world).render(Shot.of(episode, step))
+    if not isinstance(frame, str):
+        raise LakeError(f"{recipe.name} has no ansi frames.")
+    lines = [Text.from_ansi(line) for line in frame.rstrip("\n").split("\n")]
+    return [each if each.plain.isprintable() else Text(printable(each.plain)) for each in lines]
+
+
+@lru_cache(maxsize=1)
+def _text_camera(world: World) -> Camera:
+    return Camera(world.recipe, "ansi")
 
 
 @contextmanager

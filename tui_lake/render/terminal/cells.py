@@ -1,50 +1,110 @@
 """Laying a world's grid out in characters: the size of its cells, and which of them are in view."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
+from tui_lake.render.terminal.lines import beside
 from tui_lake.render.terminal.look import Look
+from tui_lake.text import printable
 from tui_lake.worlds.actions import Action
-from tui_lake.worlds.grid import Grid, Tile
+from tui_lake.worlds.grid import Grid
 
 # Where several arrows do not fit, one character whose arms point the same ways.
 _ARMS = {
     "←→": "↔", "↑↓": "↕", "←↑": "┘", "←↓": "┐", "↑→": "└", "→↓": "┌",
     "←↑→": "┴", "←→↓": "┬", "←↑↓": "┤", "↑→↓": "├", "←↑→↓": "┼",
 }  # fmt: skip
+_TALLEST = 11
+_BARE = Style()
 
 
 class Size(NamedTuple):
-    """Of one cell, not counting the gap that parts it from the next."""
+    """Of the part of a cell that is drawn on."""
 
     width: int
     height: int
-    gap: int = 0
-    row_gap: int = 0
+    gapped: bool = False
+    """Whether it has a blank column after it, and half a blank row above."""
 
-    def columns_in(self, width: int) -> int:
-        return max(1, (width + self.gap) // (self.width + self.gap))
+    @property
+    def outer(self) -> tuple[int, int]:
+        return self.width + self.gapped, self.height + self.gapped
 
-    def rows_in(self, height: int) -> int:
-        return max(1, (height + self.row_gap) // (self.height + self.row_gap))
-
-    def holds(self, grid: Grid, width: int, height: int) -> bool:
-        return self.columns_in(width) >= grid.width and self.rows_in(height) >= grid.height
-
-
-class Cell(NamedTuple):
-    lines: Sequence[str]
-    style: Style
+    @property
+    def middle(self) -> int:
+        return (self.height - 1) // 2
 
 
-def largest_fit(sizes: Sequence[Size], grid: Grid, width: int, height: int) -> Size:
-    """The first size at which the whole grid fits; the last if none does."""
-    if grid.fences:
-        sizes = [size._replace(gap=1) for size in sizes]
-    return next((size for size in sizes if size.holds(grid, width, height)), sizes[-1])
+SMALLEST = Size(2, 1)
+
+
+class Writing(NamedTuple):
+    text: str
+    row: int
+    style: Style | None = None
+    """Laid over the cell's own."""
+    column: int | None = None
+    """Where it starts; if negative, where it ends, counted from the right. Else it is centred."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """Made by `cell`, which gives equal cells as one object, so that rows are quick to cache."""
+
+    size: Size
+    ground: Style
+    writings: tuple[Writing, ...]
+    lines: tuple[tuple[tuple[str, Style], ...], ...]
+
+    def plus(self, *writings: Writing) -> "Cell":
+        return cell(self.size, self.ground, *self.writings, *writings)
+
+    def on(self, ground: Style) -> "Cell":
+        return cell(self.size, ground, *(each._replace(style=None) for each in self.writings))
+
+
+@lru_cache(maxsize=8192)
+def cell(size: Size, ground: Style, *writings: Writing) -> Cell:
+    """Later writings cover earlier ones, and whatever falls outside is cut off."""
+    rows = [[(" ", ground)] * size.width for _ in range(size.height)]
+    for text, row, style, column in writings:
+        first = (size.width - len(text)) // 2 if column is None else column
+        first += (size.width - len(text) + 1) * (column is not None and column < 0)
+        for at, char in enumerate(text, max(first, 0)):
+            if row in range(size.height) and at < size.width:
+                is_plain = char.isprintable() and cell_len(char) == 1
+                rows[row][at] = (char if is_plain else "?", ground + style)
+    if size.gapped:
+        edge = ("▄", Style(color=ground.bgcolor)) if ground.bgcolor else (" ", _BARE)
+        rows = [[*row, (" ", _BARE)] for row in [[edge] * size.width, *rows]]
+    runs = (groupby(row, lambda each: each[1]) for row in rows)
+    lines = tuple(tuple(("".join(c for c, _ in run), s) for s, run in row) for row in runs)
+    return Cell(size, ground, writings, lines)
+
+
+def margins(grid: Grid) -> tuple[int, int]:
+    """The columns and rows that a chart's labels take."""
+    return (max(map(cell_len, grid.axes[0].labels)) + 1, 1) if grid.axes else (0, 0)
+
+
+def fit(
+    grid: Grid, width: int, height: int, *, widest: float = 2.4, gaps: bool = False
+) -> Size | None:
+    """The largest cells at which all of the grid shows, at most so many times wider than tall."""
+    left, top = margins(grid)
+    across, down = (width - left) // grid.width, min((height - top) // grid.height, _TALLEST)
+    if across < SMALLEST.width or down < 1:
+        return None
+    down = min(down, (across + 1) // 2)
+    across = min(across, int(widest * down) + 1 + (down == 1 and gaps))
+    return Size(across - 1, down - 1, True) if gaps and down >= 4 else Size(across, down)
 
 
 def in_view(count: int, room: int, focus: int) -> range:
@@ -54,45 +114,61 @@ def in_view(count: int, room: int, focus: int) -> range:
     return range(first, min(count, first + room))
 
 
+def part_in_view(
+    grid: Grid, size: Size, width: int, height: int, focus: int
+) -> tuple[range, range]:
+    (row, column, _), (left, top), (across, down) = grid.locate(focus), margins(grid), size.outer
+    return (
+        in_view(grid.height, max(1, (height - top) // down), row),
+        in_view(grid.width, max(1, (width - left) // across), column),
+    )
+
+
 def lay_out(
-    grid: Grid, size: Size, width: int, height: int, focus: int, paint: Callable[[int], Cell]
+    grid: Grid,
+    size: Size,
+    room: tuple[int, int],
+    focus: int,
+    paint: Callable[[int], Cell],
+    look: Look,
+    *,
+    row_labels: bool = True,
 ) -> list[Text]:
     """The lines of the part of the grid around the `focus` state. Only those cells are painted."""
-    focus_row, focus_column, layer = grid.locate(focus)
-    columns = in_view(grid.width, size.columns_in(width), focus_column)
-    lines: list[Text] = []
-    for row in in_view(grid.height, size.rows_in(height), focus_row):
-        lines += [Text() for _ in range(size.row_gap * bool(lines))]
-        texts = [Text() for _ in range(size.height)]
-        for column in columns:
-            state = grid.state_at(row, column, layer)
-            cell = Cell([""], Style()) if grid.tile(state).look == "void" else paint(state)
-            above = (size.height - len(cell.lines)) // 2
-            content = [""] * above + list(cell.lines) + [""] * size.height
-            wall = "┃" if (row, column) in grid.fences else " "
-            for text, line in zip(texts, content, strict=False):
-                text.append(f"{line[: size.width]:^{size.width}}", cell.style)
-                if size.gap and column != columns[-1]:
-                    text.append(wall)
-        lines += texts
-    return lines
+    rows, columns = part_in_view(grid, size, *room, focus)
+    states = grid.states[
+        grid.locate(focus)[2], rows.start : rows.stop, columns.start : columns.stop
+    ]
+    lines = [line for row in states.tolist() for line in _row(tuple(map(paint, row)))]
+    if not grid.axes:
+        return lines
+    left, (across, down), muted = margins(grid)[0] * row_labels, size.outer, look.style("muted")
+    names = [""] * len(lines)
+    names[size.gapped + size.middle :: down] = grid.axes[0].labels[rows.start : rows.stop]
+    side = [_label(f"{name:>{max(left - 1, 0)}}", muted) for name in ("", *names)]
+    top = _label(_spaced(grid.axes[1].labels[columns.start : columns.stop], across), muted)
+    return beside(side, left, [top, *lines])
 
 
-def fixed_tile(tile: Tile, size: Size, look: Look) -> Cell:
-    """One on which the agent never stands."""
-    name = tile.label if size.width > len(tile.label) + 1 and tile.label else tile.symbol
-    return Cell([name], look.style("goal" if tile.look == "goal" else "hole"))
+@lru_cache(maxsize=1024)
+def _row(cells: tuple[Cell, ...]) -> tuple[Text, ...]:
+    lines = zip(*(each.lines for each in cells), strict=True)
+    return tuple(Text.assemble(*(run for part in line for run in part)) for line in lines)
 
 
-def framed(cell: Cell, size: Size, marks: str, style: Style) -> Cell:
-    """Put a mark at each side of a cell's first line, so that it stands out without colour."""
-    lines = [""] * ((size.height - len(cell.lines)) // 2) + list(cell.lines)
-    inner = lines[0].strip(" ")
-    if len(inner) <= size.width - 2:
-        lines[0] = f"{marks[0]}{inner:^{size.width - 2}}{marks[1]}"
-    elif len(inner) < size.width:
-        lines[0] = f"{marks[0]}{inner}"
-    return Cell(lines + [""] * (size.height - len(lines)), style)
+@lru_cache(maxsize=256)
+def _label(text: str, style: Style) -> Text:
+    return Text.assemble((printable(text), style))
+
+
+def _spaced(labels: Sequence[str], across: int) -> str:
+    """Each above its column, leaving out those that would run into the one before."""
+    line = ""
+    for at, label in enumerate(labels):
+        start = at * across + max(0, (across - len(label)) // 2)
+        if start >= len(line) + bool(line) and start + len(label) <= len(labels) * across:
+            line = line.ljust(start) + label
+    return line
 
 
 def arrows(actions: Sequence[Action], room: int) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import groupby
+from math import log
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,6 @@ from rich.text import Text
 from tui_lake.render.scales import LogScale
 from tui_lake.render.terminal.cells import short
 from tui_lake.render.terminal.look import Look
-from tui_lake.text import clipped
 
 Points = tuple[tuple[float, float], ...]
 Cells = dict[tuple[int, int], str]
@@ -37,14 +37,14 @@ def line(x: ArrayLike, y: ArrayLike, colour: str, *, behind: bool = False) -> Li
     if len(pairs) > 2 * _STRETCHES:
         # Points need not be evenly spaced. Keep the lowest and highest of each stretch of x.
         xs, ys = pairs.T
-        stretch = np.searchsorted(np.linspace(xs[0], xs[-1], _STRETCHES), xs)
+        stretch = np.searchsorted(np.geomspace(xs[0] + 1, xs[-1] + 1, _STRETCHES), xs + 1)
         order = np.lexsort((ys, stretch))
         firsts = np.flatnonzero(np.diff(stretch[order], prepend=-1))
         pairs = pairs[np.unique([0, *order[firsts], *order[firsts - 1], len(pairs) - 1])]
     return Line(tuple((x, y) for x, y in pairs.tolist()), colour, behind)
 
 
-def _tick(value: float) -> str:
+def tick_label(value: float) -> str:
     return short(value, 5 if value <= -1000 else 4)  # In four characters, -1500 would be -2k.
 
 
@@ -54,12 +54,13 @@ def chart(
     look: Look,
     *,
     x_end: float = 0,
-    x_label: str = "",
+    unit: str = "",
+    log_x: bool = True,
     including: Sequence[float] = (),
     may_be_log: bool = False,
     ceiling: float | None = None,
     marker: float | None = None,
-    tick: Callable[[float], str] = _tick,
+    tick: Callable[[float], str] = tick_label,
 ) -> list[Text]:
     """Curves between labelled limits, with a dashed `ceiling` across and a `marker` down.
 
@@ -73,26 +74,67 @@ def chart(
     low, high = min(heights), max(heights)
     if high - low <= 1e-9 * abs(high):
         low, high = low - max(0.5, abs(low) / 10), high + max(0.5, abs(high) / 10)
-    x_end = max(x_end, *(x for x, _ in everything), 1)
+    time = TimeAxis.over([x for x, _ in everything], x_end, logarithmic=log_x)
 
-    rows = height - (height >= 5)
+    rows = height - (height >= 3)
     scale = LogScale.if_needed(low, high) if may_be_log else None
     axis = _Axis(low, high, rows, scale, ceiling)
     labels = {axis.row(y): tick(y) for y in (scale.ticks(low, rows // 2 + 1) if scale else ())}
+    if not scale and rows >= 9:
+        labels[axis.row((low + high) / 2)] = tick((low + high) / 2)
     labels |= {0: tick(high), rows - 1: tick(low)}
     if ceiling is not None:
         labels[axis.row(ceiling)] = tick(ceiling)
 
     muted = look.style("muted")
-    plot = _plot(tuple(lines), width - 6, x_end, axis, marker, look)
+    plot = _plot(tuple(lines), width - 6, time, axis, marker, look)
     drawn = [
         Text.assemble((f"{labels.get(row, ''):>5}{'┤' if row in labels else '│'}", muted), text)
         for row, text in enumerate(plot)
     ]
     if rows < height:
-        caption = clipped(f"{x_label}, log scale" if scale else x_label, width - 14)
-        drawn.append(Text(f"{'0':>7}{caption:^{width - 14}}{short(x_end):>7}", muted))
+        drawn.append(Text(" " * 6 + time.ruler(width - 6, unit), muted))
     return drawn
+
+
+class TimeAxis(NamedTuple):
+    """Most is learned early, so as a rule each tenfold of time gets the same width."""
+
+    start: float
+    end: float
+    logarithmic: bool = True
+
+    @classmethod
+    def over(cls, times: Sequence[float], end: float, *, logarithmic: bool = True) -> "TimeAxis":
+        end = max(end, *times, 1)
+        first = min((time for time in times if time > 0), default=1)
+        return cls(min(first / 1.3, end / 10) if logarithmic else 0, end, logarithmic)
+
+    def share(self, time: float) -> float:
+        if not self.logarithmic:
+            return time / self.end
+        return log(max(time / self.start, 1)) / log(self.end / self.start)
+
+    def ruler(self, width: int, unit: str) -> str:
+        """Round times, each under its place, and the unit at the end."""
+        line = [" "] * width
+        powers = [10**power for power in range(12, -1, -1)]
+        roundest_first = powers + [k * each for k in (3, 2, 5) for each in powers]
+        if not self.logarithmic:
+            roundest_first = [round(self.end), 0, round(self.end / 2)]
+        last = f" {unit}" * (width > 2 * len(unit) + 8)
+        line[width - len(last) :] = last
+        for time in roundest_first:
+            if self.start <= time <= self.end and (
+                time in powers or self.end < 300 * max(self.start, 1) or not self.logarithmic
+            ):
+                label = short(time)
+                at = min(
+                    max(int(self.share(time) * width) - len(label) // 2, 0), width - len(label)
+                )
+                if not "".join(line[max(at - 1, 0) : at + len(label) + 1]).strip():
+                    line[at : at + len(label)] = label
+        return "".join(line)
 
 
 class _Axis(NamedTuple):
@@ -128,19 +170,24 @@ class _Axis(NamedTuple):
 
 @lru_cache(maxsize=8)
 def _plot(
-    lines: tuple[Line, ...], width: int, x_end: float, axis: _Axis, marker: float | None, look: Look
+    lines: tuple[Line, ...],
+    width: int,
+    time: TimeAxis,
+    axis: _Axis,
+    marker: float | None,
+    look: Look,
 ) -> list[Text]:
     canvas: dict[tuple[int, int], tuple[str, str]] = {}
     if axis.ceiling is not None:
-        dash = ("╌", "#9aa5b1" if look.dark else "#5b6570")
+        dash = ("╌", "#6b7785" if look.dark else "#8892a0")
         canvas |= {(axis.row(axis.ceiling), column): dash for column in range(width)}
     if marker is not None:
-        column = min(width - 1, int(marker / x_end * width))
+        column = min(width - 1, int(time.share(marker) * width))
         canvas |= {(row, column): ("│", "#ff9f43") for row in range(axis.rows)}
     for behind in (True, False):
         layer = [each for each in lines if each.points and each.behind == behind]
         canvas |= _interleaved(
-            [(_cells(each.points, width, x_end, axis), each.colour) for each in layer]
+            [(_cells(each.points, width, time, axis), each.colour) for each in layer]
         )
 
     def text(row: int) -> Text:
@@ -156,9 +203,9 @@ def _plot(
 
 
 @lru_cache(maxsize=32)
-def _cells(points: Points, width: int, x_end: float, axis: _Axis) -> Cells:
+def _cells(points: Points, width: int, time: TimeAxis, axis: _Axis) -> Cells:
     # Scaled to a unit square, where plotext is at ease whatever the sizes were.
-    xs, ys = [x / x_end for x, _ in points], [axis.height(y) for _, y in points]
+    xs, ys = [time.share(x) for x, _ in points], [axis.height(y) for _, y in points]
     figure = _blank_figure(width, axis.rows)
     figure.draw(figure.signal(xs, ys, marker="braille").lines())
     return {
@@ -184,20 +231,24 @@ def _interleaved(lines: list[tuple[Cells, str]]) -> dict[tuple[int, int], tuple[
     return shown
 
 
-def sparkline(values: Sequence[float], width: int, low: float, high: float) -> str:
-    """One row of bars, one for each value."""
-    span = high - low
-    eighths = [1 + round(7 * (value - low) / span) if span > 0 else 1 for value in values[:width]]
-    return _bars(tuple(eighths)).ljust(width) if eighths else " " * width
-
-
 @lru_cache(maxsize=32)
-def _bars(eighths: tuple[int, ...]) -> str:
-    figure = _blank_figure(len(eighths), 1)
-    xs = [(index + 0.5) / len(eighths) for index in range(len(eighths))]
-    bars = [" ▁▂▃▄▅▆▇█"[min(max(height, 1), 8)] for height in eighths]
-    figure.draw(figure.signal(xs, [0.5] * len(xs), marker=bars))
-    return _build(figure, 1)[0]
+def sparkline(
+    points: Points, size: tuple[int, int], time: TimeAxis, low: float, high: float
+) -> list[str]:
+    """The area under a line, between fixed limits."""
+    width, height = size
+    if not points:
+        return [" " * width] * height
+    shares = [time.share(x) for x, _ in points]
+    xs = np.arange(0.5, max(2 * width * shares[-1], 1)) / (
+        2 * width
+    )  # One for each column of dots.
+    ys = (np.interp(xs, shares, [y for _, y in points]) - low) / ((high - low) or 1)
+    figure = _blank_figure(width, height)
+    figure.draw(
+        figure.signal(xs.tolist(), ys.clip(0.001, 0.999).tolist(), marker="braille").fillx()
+    )
+    return _build(figure, height)
 
 
 def _blank_figure(width: int, height: int) -> Any:

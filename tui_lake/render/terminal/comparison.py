@@ -3,15 +3,17 @@
 import numpy as np
 from rich.text import Text
 
+from tui_lake.analysis.evaluation import follow
 from tui_lake.config import SETTINGS
 from tui_lake.config.setting import as_text
+from tui_lake.render.measures import measured
 from tui_lake.render.run_view import RunView
-from tui_lake.render.terminal.cells import Cell, Size, arrows, fixed_tile, largest_fit, lay_out
-from tui_lake.render.terminal.look import Look, series_colour
+from tui_lake.render.terminal import replay
+from tui_lake.render.terminal.cells import arrows
+from tui_lake.render.terminal.lines import centred, first_that_fits
+from tui_lake.render.terminal.look import Look
 from tui_lake.render.terminal.scores import headline_format
-from tui_lake.text import clipped, count, printable
-
-_SIZES = (Size(7, 2, 1), Size(5, 1, 1), Size(4, 1), Size(3, 1))
+from tui_lake.text import clipped, count, number, printable
 
 
 def nickname(run: RunView, other: RunView) -> str:
@@ -36,57 +38,73 @@ def settings_difference(first: RunView, second: RunView, look: Look, width: int)
     for at, run in enumerate(runs):
         score = headline_format(run.world)(run.headline(run.curve[-1]))
         rows.setdefault(run.world.headline, ["-", "-"])[at] = score
+        trained = measured(run, "reward")[-1]
+        rows.setdefault("in training", ["-", "-"])[at] = (
+            "-" if np.isnan(trained) else number(trained)
+        )
     if first.method != second.method:
         rows["method"] = [run.method for run in runs]
     for name, setting in SETTINGS.items():
         texts = [printable(as_text(each[name])) if name in each else "-" for each in used]
-        if texts[0] != texts[1]:
+        if texts[0] != texts[1] and name != "algorithm":
             rows[setting.label] = texts
-    room = max(6, min(18, (width - 17) // 2))
+    room = max(6, min(18, (width - 16) // 2))
     lines = [
         Text.assemble(
-            (f"{label:17}", look.style("muted")),
+            (f"{clipped(label, 15):16}", look.style("muted")),
             *(
-                (f"{clipped(text, room - 1):{room}}", series_colour(at))
+                (f"{clipped(text, room - 1):{room}}", look.series(at))
                 for at, text in enumerate(texts)
             ),
         )
         for label, texts in rows.items()
     ]
-    return lines if len(lines) > 2 else [*lines, Text("The settings are the same.")]
+    return lines if len(lines) > 3 else [*lines, Text("The settings are the same.")]
 
 
 def policy_difference(
     first: RunView, second: RunView, look: Look, width: int, height: int
 ) -> list[Text]:
+    """Both runs' routes on one grid; in a world with no routes, the states that differ."""
     world, grid = first.world, first.world.grid
     if not world.is_like(second.world):
         return [Text("The worlds differ, so the policies cannot be compared.")]
-    differs = world.playable & (first.policy != second.policy).any(axis=1)
-    states = np.flatnonzero(differs)
-    lines = [Text(f"The arrows differ in {count(len(states), 'state')}.")]
-
-    def best(run: RunView, state: int) -> str:
-        return arrows([a for a, p in zip(world.actions, run.policy[state], strict=True) if p], 1)
-
-    if grid is None:
-        return lines + [
-            Text(f"state {world.name_state(state)}: {best(first, state)} / {best(second, state)}")
-            for state in states[: height - 1]
+    states = np.flatnonzero(world.playable & (first.policy != second.policy).any(axis=1))
+    differing = f"The best action differs in {count(len(states), 'state')}."
+    if grid is None or not grid.is_a_place or world.model is None:
+        listed = (
+            f"{world.describe_state(at)}: {_best(first, at)} / {_best(second, at)}"
+            for at in states[: max(height - 1, 0)].tolist()
+        )
+        return [
+            Text(differing),
+            *(first_that_fits(width, Text(printable(each))) for each in listed),
         ]
-    size = largest_fit(_SIZES, grid, width, height - 2)
 
-    def paint(state: int) -> Cell:
-        if not world.playable[state]:
-            return fixed_tile(grid.tile(state), size, look)
-        if differs[state]:
-            return Cell([f"{best(first, state)}/{best(second, state)}"], look.style("agent"))
-        return Cell([best(first, state)], look.style("ice"))
-
-    focus = int(states[0]) if len(states) else 0
-    key = grid.describe_layer(grid.locate(focus)[2]) or "this run / pinned"
+    start = int(world.model.start.argmax())
+    own, rival = (
+        {grid.locate(state)[:2]: _best(run, state) for state in _route(run, start)}
+        for run in (first, second)
+    )
+    key = Text.assemble(
+        (" → ", look.style("rival")), " this run  ", (" → ", look.style("agent")), " pinned"
+    )
+    if look.depth == "none":
+        key = Text("left: this run  right: pinned")
+    key = first_that_fits(width, key + Text(f"  {differing}", look.style("muted")), key)
     return [
-        *lines,
-        *lay_out(grid, size, width, height - 2, focus, paint),
-        Text(key, look.style("muted")),
+        *replay.routes(grid, own, rival, start, look, width, height - 1),
+        *centred([key], width),
     ]
+
+
+def _best(run: RunView, state: int) -> str:
+    return arrows([a for a, p in zip(run.world.actions, run.policy[state], strict=True) if p], 1)
+
+
+def _route(run: RunView, start: int) -> list[int]:
+    """The states in which an episode from there spends a tenth of a step or more, on average."""
+    model = run.world.exact_model
+    from_there = model._replace(start=1.0 * (np.arange(run.world.n_states) == start))
+    time_in = follow(from_there, run.policy, run.world.max_steps).time_in
+    return [int(state) for state in np.flatnonzero(time_in >= 0.1)]

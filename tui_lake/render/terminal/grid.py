@@ -1,44 +1,33 @@
-"""The table drawn on its world: a colour for each state, its best actions, and a legend."""
+"""The table drawn on its world, with a legend and the numbers of the state under the cursor."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
-from rich.style import Style
 from rich.text import Text
 
 from tui_lake.render.layers import Layer
 from tui_lake.render.run_view import RunView
-from tui_lake.render.terminal.cells import (
-    Cell,
-    Size,
-    arrows,
-    fixed_tile,
-    framed,
-    largest_fit,
-    lay_out,
-    short,
-)
-from tui_lake.render.terminal.look import Look, level
-from tui_lake.text import count
+from tui_lake.render.terminal import tiles
+from tui_lake.render.terminal.cells import SMALLEST, Cell, Size, fit, lay_out, margins, short
+from tui_lake.render.terminal.lines import beside, centred, first_that_fits
+from tui_lake.render.terminal.look import Look
+from tui_lake.render.terminal.overview import overview, shrinkage
+from tui_lake.render.terminal.policy_cells import UNVISITED, WRONG, Colouring, colouring, painter
+from tui_lake.text import clipped, count, printable
 from tui_lake.worlds.grid import Grid
 
-_SIZES = (
-    Size(13, 3, 1, 1),
-    Size(11, 3, 1, 1),
-    Size(11, 3, 1),
-    Size(7, 2, 1),
-    Size(6, 2, 1),
-    Size(6, 2),
-    Size(7, 1, 1),
-    Size(6, 1),
-    Size(4, 1),
-    Size(3, 1),
-    Size(2, 1),
-)
-_TEXTURES = " ░▒▓"
-UNVISITED = "·"
+_WIDEST = 4.6
+_CLOSE_UP_WIDTH = 14
+_BETWEEN_CHARTS = 2
+
+
+def table_size(grid: Grid, width: int, height: int) -> Size | None:
+    """Of its cells, if all of them fit. Two layers stand side by side, under their names."""
+    if grid.n_layers == 2:
+        left = margins(grid)[0]
+        width, height = left + (width - left - _BETWEEN_CHARTS) // 2, height - 1
+    return fit(grid, width, height, widest=_WIDEST, gaps=True)
 
 
 @dataclass(frozen=True)
@@ -50,122 +39,176 @@ class PolicyGrid:
     cursor: int | None = None
     marks: Mapping[int, str] = field(default_factory=dict)
     """For some states, two characters to frame them with."""
+    agent: int | None = None
+    """The state in which to draw the agent."""
+
+    def picture(self, width: int, height: int, focus: int) -> list[Text]:
+        """The grid in the middle of this space, with as much of the legend as there is room for."""
+        legend, state = self.legend(width), describe_state(self.run, focus, self.look, width)
+        lone = (
+            self.grid.describe_layer(self.grid.locate(focus)[2]) if self.grid.n_layers > 2 else ""
+        )
+        notes = [first_that_fits(width, Text(printable(lone)))] * bool(lone)
+        both = Text.assemble(legend, "    ", state)
+        best = table_size(self.grid, width, height - 1 - len(notes))
+        if both.cell_len <= width:
+            notes.append(both)
+        elif best and table_size(self.grid, width, height - 2 - len(notes)) == best:
+            notes += [legend, state]
+        else:
+            brief = self.legend(17)
+            state = describe_state(self.run, focus, self.look, width - brief.cell_len - 2)
+            notes.append(Text.assemble(brief, "  ", state) if width > 42 else legend)
+        while notes and not best and self._fits(width, height):
+            notes.pop(0)
+            best = table_size(self.grid, width, height - len(notes))
+        if not best:
+            return self._with_overview(width, height, focus)
+        lines = centred(self.lines(width, height - len(notes), focus), width)
+        gap = [Text()] * (len(lines) + len(notes) + 1 < height)
+        return centred([*lines, *gap, *(centred([note], width)[0] for note in notes)], 0, height)
 
     def lines(self, width: int, height: int, focus: int) -> list[Text]:
-        size = largest_fit(_SIZES, self.grid, width, height)
-        return lay_out(self.grid, size, width, height, focus, lambda state: self._cell(state, size))
-
-    def fits(self, width: int, height: int) -> bool:
-        return largest_fit(_SIZES, self.grid, width, height).holds(self.grid, width, height)
+        """The cells alone: all of them, or those around the `focus`."""
+        grid, size = self.grid, table_size(self.grid, width, height)
+        if grid.n_layers != 2 or size is None:
+            return self._cells(size or SMALLEST, width, height, focus)
+        charts, left, span = [], margins(grid)[0], grid.width * size.outer[0]
+        for layer in (0, 1):
+            corner = int(grid.states[layer].max())
+            name = " " * left * (not layer) + clipped(grid.describe_layer(layer), span).center(span)
+            cells = self._cells(size, width, height, corner, row_labels=not layer)
+            charts.append([Text(printable(name), "bold"), *cells])
+        return beside(charts[0], left + span + _BETWEEN_CHARTS, charts[1])
 
     def legend(self, width: int) -> Text:
-        low, high = self._range
-        ends = [short(np.expm1(end) if self.layer.logarithmic else end) for end in (low, high)]
-        if self.layer.whole_numbers:
-            ends = [short(round(np.expm1(end))) for end in (low, high)]
-        muted = self.look.style("muted")
-        legend = Text(f"{self.layer.caption} ", muted)
-        if self.layer.shown.any():
-            steps = 8 if width > len(legend) + 18 else 4
-            legend.append(f"{ends[0]} ")
-            for share in np.linspace(0, 1, steps):
-                legend.append(self._texture(share), self.look.shade(share))
-            legend.append(f" {ends[1]}")
+        look, muted, inks = self.look, self.look.style("muted"), self._colours.inks()
+        if self.layer.name == "action":
+            keys = [
+                Text.assemble((f" {action.arrow} ", style), (f" {action.name}  ", muted))
+                for action, (style, _) in zip(self.run.world.actions, inks, strict=False)
+            ]
+            wrong = 0 if self.layer.wrong is None else int(self.layer.wrong.sum())
+            if wrong:
+                keys.append(
+                    Text.assemble((WRONG, "bold reverse"), (f" {wrong:,} not optimal", muted))
+                )
+            return first_that_fits(width, Text.assemble(*keys), Text.assemble(*keys[:-1]))
+        low, high = (short(end) for end in self._colours.limits)
+        bars = [
+            Text.assemble(
+                *((mark if look.depth == "none" else " ", ink) for ink, mark in inks[1:-1:by])
+            )
+            for by in (2, 4)
+        ]
+        scales = [
+            Text.assemble((f"{self.layer.caption} ", muted), f"{low} ", bar, f" {high}")
+            for bar in bars
+        ]
+        if not self.layer.shown.any():
+            scales = [Text(self.layer.caption, muted)]
         if (self.run.world.playable & ~self.run.known).any():
-            legend.append(f"  {UNVISITED} unvisited" if width > len(legend) + 12 else "")
-        return legend
+            scales.insert(0, scales[0] + Text(f"  {UNVISITED} not visited", muted))
+        return first_that_fits(width, *scales)
 
-    @cached_property
-    def _range(self) -> tuple[float, float]:
-        amounts = self.layer.by_state[self.layer.shown]
-        if not len(amounts):
-            return 0.0, 1.0
-        low, high = float(amounts.min()), float(amounts.max())
-        if self.layer.name != "value" or (low == high > 0):
-            low = 0.0
-        return (np.log1p(low), np.log1p(high)) if self.layer.logarithmic else (low, high)
+    @property
+    def _colours(self) -> Colouring:
+        return colouring(self.run, self.layer, self.look)
 
-    def _share(self, amount: float) -> float:
-        low, high = self._range
-        amount = np.log1p(amount) if self.layer.logarithmic else amount
-        return (amount - low) / (high - low) if high > low else 0.0
+    def _fits(self, width: int, height: int) -> bool:
+        return table_size(self.grid, width, height) is not None
 
-    def _texture(self, share: float) -> str:
-        return _TEXTURES[level(share, len(_TEXTURES))] if self.look.depth == "none" else " "
+    def _cells(
+        self, size: Size, width: int, height: int, focus: int, *, row_labels: bool = True
+    ) -> list[Text]:
+        plain = painter(self._colours, self.grid, size)
 
-    def _cell(self, state: int, size: Size) -> Cell:
-        cell = self._plain_cell(state, size)
-        if state in self.marks:
-            strong = self.marks[state] == "[]"
-            style = (
-                self.look.style("agent")
-                if strong
-                else cell.style + Style(bold=True, underline=True)
-            )
-            return framed(cell, size, self.marks[state], style)
-        if state == self.cursor:
-            return framed(cell, size, "[]", cell.style + Style(bold=True, reverse=size.width < 5))
-        return cell
+        def paint(state: int) -> Cell:
+            if state == self.agent:
+                return plain(state).on(self.look.style("agent"))
+            marks = self.marks.get(state, "[]" if state == self.cursor else "")
+            return tiles.framed(plain(state), marks, self.look) if marks else plain(state)
 
-    def _plain_cell(self, state: int, size: Size) -> Cell:
-        run, shown, amount = self.run, self.layer.shown[state], self.layer.by_state[state]
-        style = self.look.shade(self._share(amount)) if shown else self.look.style("ice")
-        if not run.world.playable[state]:
-            tile = fixed_tile(self.grid.tile(state), size, self.look)
-            if self.layer.name != "falls" or not shown:
-                return tile
-            return Cell([f"H {short(amount)}" if size.width >= 6 else "H"], style)
+        return lay_out(
+            self.grid, size, (width, height), focus, paint, self.look, row_labels=row_labels
+        )
 
-        best = [action for action, p in zip(run.world.actions, run.policy[state], strict=True) if p]
-        room = 1 if size.height == 1 else 3
-        mark = arrows(best, room) if run.known[state] else UNVISITED
-        landmark = self.grid.landmark(state)
-        if (
-            size.height == 3
-            and shown
-            and len({a.offset for a in run.world.actions} - {None}) == 4
-            and self.layer.by_action is not None
-            and mark != UNVISITED
-        ):
-            return Cell(
-                self._compass(self.layer.by_action[state].tolist(), mark, landmark, size), style
-            )
-        number = short(amount) if shown else ""
-        if size.height == 3:
-            return Cell([landmark, mark, number], style)
-        if size.height == 2:
-            return Cell(
-                [f"{landmark} {mark}" if landmark and len(mark) < 3 else mark, number], style
-            )
-        if size.width >= 6:
-            return Cell([f"{mark}{number:>{size.width - 2}}" if number else mark], style)
-        texture = self._texture(self._share(amount)) if shown else " "
-        return Cell([f"{landmark or ' ' if size.width > 2 else ''}{mark}{texture}"], style)
+    def _with_overview(self, width: int, height: int, focus: int) -> list[Text]:
+        """All of the world in dots, and beside it the cursor's surroundings with their arrows."""
+        grid, look, colours = self.grid, self.look, self._colours
+        row, column, layer = grid.locate(focus)
+        shrink = shrinkage(grid, width - _CLOSE_UP_WIDTH * (width >= 3 * _CLOSE_UP_WIDTH), height)
+        inks = colours.inks()
+        states, first_tile = grid.states[layer], len(inks)
+        is_live = np.array([tile.is_stood_on for tile in grid.palette])[grid.kinds[layer]]
+        dots = np.where(is_live, colours.levels[states], first_tile + grid.kinds[layer])
+        inks += [(tiles.ground_of(tile, look), tiles.mark_of(tile)) for tile in grid.palette]
+        marks = {at: first_tile + kind for at, kind in tiles.goals_on(grid, layer).items()}
+        marks.pop((row, column), None)
+        marks[row, column] = len(inks)
+        whole = overview([*inks, (look.style("agent"), "@")], dots, shrink, marks, look)
 
-    def _compass(self, values: list[float], mark: str, landmark: str, size: Size) -> list[str]:
-        """Each move's number on its own side of the cell."""
-        side = {a.offset: short(v) for a, v in zip(self.run.world.actions, values, strict=True)}
-        inner = size.width - 2
-        top = f"{landmark:1}{side[-1, 0]:^{inner - 2}} ".replace(" ", "\xa0")
-        return [top, f"{side[0, -1]:>4}{mark:^3}{side[0, 1]:<4}", side[1, 0]]
+        taken = whole[0].cell_len + 1
+        if (room := width - taken) < _CLOSE_UP_WIDTH - 2 or height < 3:
+            return centred(whole, width, height)
+        notes = [self.legend(room), describe_state(self.run, focus, look, room)][: height // 4]
+        if grid.n_layers > 1:
+            notes.insert(0, first_that_fits(room, Text(printable(grid.describe_layer(layer)))))
+        size = Size(6, 2) if min(room // 6, (height - len(notes)) // 2) >= 7 else Size(3, 1)
+        close_up = [*self._cells(size, room, height - len(notes), focus), *notes]
+        return centred(
+            beside(centred(whole, 0, height), taken, centred(close_up, 0, height)), width
+        )
 
 
-def describe_state(run: RunView, state: int, look: Look, width: int) -> list[Text]:
-    """The values of one state, the best ones in bold and starred."""
+def first_focus(run: RunView) -> int:
+    """A start; or in a world that is no place, the state that the agent has seen most."""
+    world, grid = run.world, run.world.grid
+    if run.steps and not (grid and grid.is_a_place):
+        return int(run.visits.sum(axis=1).argmax())
+    if world.model:
+        return int((world.model.start * world.playable).argmax())
+    return grid.state_at(grid.height // 2, grid.width // 2, grid.usual_layer) if grid else 0
+
+
+def leading_actions(run: RunView, state: int, most: int) -> list[int]:
+    """All the actions, or where they are too many to list, the best ones; in their own order."""
+    return sorted(np.argsort(-run.table[state], kind="stable")[:most].tolist())
+
+
+def describe_state(run: RunView, state: int, look: Look, width: int) -> Text:
+    """The values of one state in a line, the best ones starred, and its name if there is room."""
     world, muted = run.world, look.style("muted")
-    visits = int(run.visits[state].sum())
-    heading = Text.assemble((f"state {world.name_state(state)}", "bold"))
+    name = Text(printable(world.describe_state(state)), muted)
     if world.grid and not world.playable[state]:
-        meaning = world.grid.tile(state).noun
-        return [heading.append(f"  {meaning}", muted + Style(bold=False)), Text()]
-    if visits or not run.known[state]:
-        heading.append(f"  {count(visits, 'visit')}" if visits else "  never visited", muted)
-    room = max(3, min(5, width // len(world.actions) - 3))
-    values = Text()
-    for action, value, chosen in zip(
-        world.actions, run.table[state], run.policy[state], strict=True
-    ):
-        is_best = chosen and run.known[state]
-        text = f"{action.arrow}{' ' * (room > 4)}{short(value, room)}{'*' if is_best else ''}"
-        values.append(f"{text} " + " " * (room > 4), look.style("good") if is_best else "")
-    return [heading, values]
+        noun = Text(printable(world.grid.tile(state).noun))
+        return first_that_fits(width, name + ": " + noun, noun)
+
+    def values(room: int, gap: str, most: int) -> Text:
+        return Text(gap).join(
+            Text.assemble(
+                (mark + (":" if mark.isalnum() else gap[1:]), muted),
+                (short(value, room) + "*" * is_best, look.style("good") if is_best else ""),
+            )
+            for mark, value, is_best in map(entry, leading_actions(run, state, most))
+        )
+
+    def entry(action: int) -> tuple[str, float, bool]:
+        return (
+            world.actions[action].arrow,
+            run.table[state, action],
+            bool(run.policy[state, action]),
+        )
+
+    visits = int(run.visits[state].sum())
+    seen = Text(f"  {count(visits, 'visit')}" if run.steps else "", muted)
+    if not run.known[state]:
+        return first_that_fits(
+            width, name + Text(": not visited", muted), Text("not visited", muted)
+        )
+    return first_that_fits(
+        width,
+        *[Text.assemble(name, "  ", values(5, "  ", 6), seen)] * (width > 85),
+        values(5, "  ", 6),
+        *(values(4, " ", most) for most in (6, 4, 3, 2, 1)),
+    )

@@ -1,101 +1,89 @@
-"""How learning is going: the score line, the curves, the sparklines and the log."""
+"""How learning is going: the curve, and the sparklines beside it."""
 
-from collections.abc import Sequence
-from functools import partial
-from math import isnan
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 from rich.text import Text
 
-from tui_lake.analysis.sampling import Sample
-from tui_lake.render.run_view import RunView, binned
+from tui_lake.render.measures import Measure, measured, title_of
+from tui_lake.render.run_view import RunView
 from tui_lake.render.scales import x_axis
 from tui_lake.render.terminal import charts
 from tui_lake.render.terminal.cells import short
+from tui_lake.render.terminal.lines import padded, wrapped
 from tui_lake.render.terminal.look import Look, series_colour
-from tui_lake.render.terminal.scores import headline_format
-from tui_lake.text import number
-from tui_lake.training.history import CurvePoint
+from tui_lake.worlds.model import Floats
 
+BAND = "#7a8490"
 _POWER_FOR_ZERO = -18
 
 
-def score_line(run: RunView, look: Look, width: int, sample: Sample | None = None) -> Text:
-    """A `sample` is larger than the curve's, so it is preferred where scores are sampled."""
-    score = sample.mean_return if sample else run.headline(run.curve[-1])
-    show, muted = headline_format(run.world), look.style("muted")
-    text = Text.assemble(f"{run.world.headline} ", (show(score), look.style("good")))
-    if run.target is None:
-        return text.append("  sampled" if sample else "  from a small sample", muted)
-    gap = " " * (2 if width < 60 else 5)
-    return text.append_text(
-        Text.assemble(
-            (f"{gap}γ={run.config.gamma:g} optimum ", muted),
-            show(run.target.optimal),
-            (f"{gap}ceiling ", muted),
-            show(run.target.ceiling),
-        )
-    )
+def chart_title(run: RunView, measure: Measure) -> str:
+    return "largest change" if _is_plan(run, measure) else title_of(measure, run.world.headline)
 
 
-def chart_names(run: RunView) -> list[str]:
-    has = {
-        "residual": len(run.residuals) and not run.steps,
-        "score": True,
-        "reward": True,
-        "error": run.optimal_table is not None,
-    }
-    return [name for name in has if has[name]]
+def _is_plan(run: RunView, measure: Measure) -> bool:
+    return measure == "score" and len(run.residuals) > 0 and not run.steps
 
 
+@lru_cache(maxsize=4)
 def learning_chart(
     run: RunView,
-    name: str,
+    measure: Measure,
     size: tuple[int, int],
     look: Look,
-    pinned: Sequence[RunView] = (),
+    pinned: tuple[RunView, ...] = (),
     moment: RunView | None = None,
 ) -> list[Text]:
-    """One of `chart_names`, with a marker at an earlier `moment` of the run."""
-    if name == "residual":
+    """With a marker at an earlier `moment` of the run."""
+    if _is_plan(run, measure) and not any(each.steps for each in pinned):
         return _residual_chart(run, size, look)
     runs = [run, *pinned]
-    unit, x_end = ("episodes", 0) if name == "reward" else x_axis(run)
+    unit, x_end = x_axis(next((each for each in runs if each.steps), run))
     x_end = max(x_end, *(getattr(each, unit) for each in runs), 1)
     lines = [
-        charts.line(*_series(each, name, unit, x_end, size[0]), series_colour(at))
+        _line(each, measured(each, measure), unit, x_end, series_colour(at))
         for at, each in enumerate(runs)
     ]
-    scores = " or ".join(dict.fromkeys(each.world.headline for each in runs))
-    label = {"reward": "training reward", "error": "error against Q*"}.get(name, scores)
-    lacking = sum(not each.points for each in lines[1:])
-    draw = partial(
-        charts.chart,
+    if not any(each.points for each in lines):
+        note = f"This run has no {title_of(measure, run.world.headline)} to draw."
+        return padded(wrapped([Text(note, look.style("muted"))], size[0]), size[1])
+
+    is_success = all(each.world.headline == "success" for each in runs)
+    ceiling, including = None, [0.0] * (measure in ("length", "error"))
+    if measure == "score":
+        ceiling = fair_ceiling(lines, [each.target and each.target.ceiling for each in runs])
+        including = [*score_limits(lines, ceiling, is_success)]
+        edges = np.array([(point.low, point.high) for point in run.curve]).T
+        lines += [_line(run, edge, unit, x_end, BAND)._replace(behind=True) for edge in edges]
+    elif measure == "reward":
+        including = [*score_limits(lines, None, False), *[0.0] * is_success]
+    return charts.chart(
         lines,
         size,
         look,
         x_end=x_end,
-        x_label=f"{label}, by {unit}{f' ({lacking} pinned: none)' if lacking else ''}",
+        unit=unit,
+        including=including,
+        may_be_log=measure in ("score", "reward"),
+        ceiling=ceiling,
         marker=getattr(moment, unit) if moment else None,
+        tick=tick_format(is_success and measure == "score"),
     )
-    if name != "score":
-        return draw(including=[0] if name == "error" else [], may_be_log=name == "reward")
-    ceilings = [each.target.ceiling if each.target else None for each in runs]
-    ceiling = fair_ceiling(lines, ceilings)
-    limits = score_limits(lines, ceiling, scores == "success")
-    return draw(including=limits, may_be_log=True, ceiling=ceiling)
 
 
-def _series(
-    run: RunView, name: str, unit: str, x_end: int, width: int
-) -> tuple[ArrayLike, ArrayLike]:
-    if name == "reward":
-        return binned(run.history.reward, max(2, width * run.episodes // x_end))
-    ys = [point.error if name == "error" else run.headline(point) for point in run.curve]
+def tick_format(is_success: bool) -> Callable[[float], str]:
+    def as_percent(share: float) -> str:
+        return f"{100 * share:.3g}%" if share >= 0.01 or not share else short(share, 5)
+
+    return as_percent if is_success else charts.tick_label
+
+
+def _line(run: RunView, values: Floats, unit: str, x_end: int, colour: str) -> charts.Line:
     if not run.steps and run.known.any():  # A solved or imported table is a level, not a curve.
-        return [0, x_end], [ys[-1]] * 2
-    return [getattr(point, unit) for point in run.curve], ys
+        return charts.line([0, x_end], [values[-1]] * 2, colour)
+    return charts.line([getattr(point, unit) for point in run.curve], values, colour)
 
 
 def _residual_chart(run: RunView, size: tuple[int, int], look: Look) -> list[Text]:
@@ -104,7 +92,7 @@ def _residual_chart(run: RunView, size: tuple[int, int], look: Look) -> list[Tex
 
     powers = np.log10(np.maximum(run.residuals, 10.0**_POWER_FOR_ZERO))
     lines = [charts.line(np.arange(1, len(powers) + 1), powers, series_colour(0))]
-    return charts.chart(lines, size, look, x_label="largest change, by iteration", tick=tick)
+    return charts.chart(lines, size, look, unit="iterations", log_x=False, tick=tick)
 
 
 def fair_ceiling(lines: Sequence[charts.Line], ceilings: Sequence[float | None]) -> float | None:
@@ -123,46 +111,31 @@ def score_limits(
     scores = [y for line in lines for _, y in line.points]
     top = max(scores if ceiling is None else [*scores, ceiling], default=0)
     if is_success:
-        return 0, 1 if top > 0.5 or not top else 1.25 * top
+        return 0, top if ceiling else 1 if top > 0.5 or not top else 1.25 * top
     return top - 0.1 * abs(top) - 0.01, top
 
 
-def sparklines(run: RunView, look: Look, width: int) -> Text:
-    history = run.history
-    series = {"reward": history.reward, "epsilon": history.epsilon, "length": history.length}
-    if not run.uses_epsilon:
-        del series["epsilon"]
-    if width < 70:
-        series = {{"epsilon": "ε", "length": "len"}.get(k, k): v for k, v in series.items()}
-    room = max(2, (width + 2 - sum(len(name) + 8 for name in series)) // len(series))
-    text = Text()
-    for name, values in series.items():
-        means = binned(values, room)[1].tolist()
-        latest = values[-1:] if values is history.epsilon else values[-100:]
-        recent = short(float(latest.mean(dtype=np.float64))) if means else ""
-        bars = charts.sparkline(means, room, min([0, *means]), max(means, default=0))
-        text.append(f"{name} ", look.style("muted"))
-        text.append(bars, look.style("accent")).append(f" {recent:<4}  ")
-    return text
-
-
-def log_lines(run: RunView, look: Look, count: int, width: int) -> list[Text]:
-    """The latest curve points, oldest first."""
-    # Early in a run, several can fall within one episode.
-    by_episode = {point.episodes: point for point in run.curve if point.episodes}
-    points = list(by_episode.values())[-count:] if count > 0 else []
-    return [Text(_log_line(run, point, width), look.style("muted")) for point in points]
-
-
-def _log_line(run: RunView, point: CurvePoint, width: int) -> str:
-    recent = slice(max(0, point.episodes - 100), point.episodes)
-    parts = [
-        f"{'episode ' if width > 70 else ''}{point.episodes:>9,}",
-        f"{run.world.headline} {headline_format(run.world)(run.headline(point)):>6}",
-        f"reward {short(float(run.history.reward[recent].mean(dtype=np.float64))):>4}",
-    ]
+@lru_cache(maxsize=4)
+def sparklines(run: RunView, look: Look, width: int, rows_each: int = 1) -> list[Text]:
+    """Along the chart's own time axis, each from zero, with the latest value beside it."""
+    unit, x_end = x_axis(run)
+    time = charts.TimeAxis.over([getattr(point, unit) for point in run.curve], x_end)
+    series = {"return": measured(run, "reward"), "length": measured(run, "length")}
     if run.uses_epsilon:
-        parts.append(f"ε {run.history.epsilon[point.episodes - 1]:.3f}")
-    if width > 80 and not isnan(point.error):
-        parts.append(f"error {number(point.error)}")
-    return ("   " if width > 60 else "  ").join(parts)
+        series["epsilon"] = measured(run, "epsilon")
+    lines = []
+    for name, values in series.items():
+        points = _line(run, values, unit, x_end, "").points
+        heights = [0, *(y for _, y in points), *[1] * (name == "epsilon")]
+        if name == "return" and run.target and run.world.headline == "return":
+            heights.append(run.target.ceiling)
+        size = (max(2, width - 13), rows_each)
+        *upper, last = charts.sparkline(points, size, time, min(heights), max(heights))
+        latest = short(points[-1][1]) if points else ""
+        lines += [Text.assemble(" " * 8, (row, look.style("faint"))) for row in upper]
+        lines.append(
+            Text.assemble(
+                (f"{name:8}", look.style("muted")), (last, look.style("faint")), f"{latest:>5}"
+            )
+        )
+    return lines

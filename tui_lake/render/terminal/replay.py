@@ -1,89 +1,204 @@
 """One moment of an episode: the agent on its world, its trail, and what just happened."""
 
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
+
+from rich.style import Style
 from rich.text import Text
 
-from tui_lake.render.terminal.cells import Cell, Size, fixed_tile, largest_fit, lay_out
-from tui_lake.render.terminal.look import Look
-from tui_lake.text import number
+from tui_lake.render.terminal import tiles
+from tui_lake.render.terminal.cells import Cell, Size, Writing, fit, lay_out
+from tui_lake.render.terminal.lines import beside, centred, first_that_fits, padded
+from tui_lake.render.terminal.look import Look, Role
+from tui_lake.render.terminal.overview import overview, shrinkage
+from tui_lake.text import number, printable
 from tui_lake.worlds.episodes import Episode, result_of
 from tui_lake.worlds.grid import Grid
 
-_SIZES = (Size(9, 3), Size(7, 3), Size(6, 3), Size(5, 1), Size(4, 1), Size(3, 1), Size(2, 1))
-_TINY = Size(1, 1)
-_CAPTION_LINES = 5
+Place = tuple[int, int]
+
+_TRAIL = Style(color="#c2410c", bold=True)
+_CLOSE_UP = Size(3, 1)
 
 
 def frame(episode: Episode, step: int, look: Look, width: int, height: int) -> list[Text]:
-    """The episode after so many of its steps."""
-    words = [*caption(episode, step, look), _timeline(step, len(episode.moves), look, width)]
-    scene_height = height - _CAPTION_LINES - bool(episode.world.grid and episode.world.grid.dials)
-    picture = scene(episode, step, look, width, scene_height)
-    return [*picture, *[Text()] * (len(picture) + len(words) < height), *words]
+    """The episode after so many of its steps. The words make way for the whole of the world."""
+    grid = episode.world.grid
+    spare = height - grid.height if grid and fit(grid, width, height - 1) else height // 5
+    words = [_summary(episode, step, look, width)]
+    if spare >= 2:
+        words.append(_timeline(episode, step, look, width))
+    if grid and grid.dials and grid.is_a_place and spare >= 3:
+        layer = grid.describe_layer(grid.locate(episode.state_after(step))[2])
+        words.insert(0, first_that_fits(width, Text(layer, look.style("muted"))))
+    below = [centred([line], width)[0] for line in words]
+    return [*scene(episode, step, look, width, height - len(below)), *below]
 
 
 def scene(episode: Episode, step: int, look: Look, width: int, height: int) -> list[Text]:
     grid, here = episode.world.grid, episode.state_after(step)
-    if grid is None:
-        return _path(episode, step, look, height)
-    size = largest_fit(_SIZES, grid, width, height)
-    if not size.holds(grid, width, height) and _TINY.holds(grid, width, height):
-        size = _TINY
+    if grid is None or not (grid.is_a_place or (grid.n_layers != 2 and grid.height <= 8 * height)):
+        return padded(_path(episode, step, look, width, height), height)
     trail = {grid.locate(move.state)[:2] for move in episode.moves[:step]}
+    carried = (
+        s.symbol for s in (grid.sights[grid.locate(here)[2]] if grid.sights else ()) if not s.place
+    )
+    face = "@" + "".join(carried)
 
-    def paint(state: int) -> Cell:
-        cell = tile_cell(grid, state, size, look)
+    def paint(state: int, bare: Cell) -> Cell:
         if state == here:
-            under = (
-                grid.landmark(state) if grid.tile(state).is_stood_on else grid.tile(state).symbol
-            )
-            return Cell([f"@{under}"], look.style("agent"))
-        if grid.locate(state)[:2] in trail and cell.lines == ["·"]:
-            return Cell(["•"], cell.style + look.style("good"))
-        return cell
+            return tiles.with_agent(bare, look, face)
+        if grid.shows(state) and grid.locate(state)[:2] in trail and not grid.landmark(state):
+            return bare.plus(Writing("•", bare.size.middle, _trail_style(grid, state, look)))
+        return bare
 
-    lines = lay_out(grid, size, width, height, here, paint)
-    if layer := grid.describe_layer(grid.locate(here)[2]):
-        lines.append(Text(layer if len(layer) <= width else layer.removeprefix("passenger ")))
-    return lines
+    marks: dict[Place, Role] = dict.fromkeys(trail, "special")
+    return _draw(grid, look, (width, height), here, paint, marks)
 
 
-def tile_cell(grid: Grid, state: int, size: Size, look: Look) -> Cell:
-    if grid.tile(state).is_stood_on:
-        return Cell([grid.landmark(state) or "·"], look.style("ice"))
-    return fixed_tile(grid.tile(state), size, look)
+def board(
+    grid: Grid, look: Look, width: int, height: int, focus: int, *, cursor: bool = False
+) -> list[Text]:
+    """The world with no one on it."""
+
+    def paint(state: int, bare: Cell) -> Cell:
+        return tiles.framed(bare, "[]", look) if cursor and state == focus else bare
+
+    return _draw(grid, look, (width, height), focus, paint, {})
+
+
+def routes(
+    grid: Grid, own: Mapping[Place, str], rival: Mapping[Place, str], focus: int, look: Look,
+    width: int, height: int,
+) -> list[Text]:  # fmt: skip
+    """Two runs' ways across one world, each given as an arrow for each place on it."""
+
+    def paint(state: int, bare: Cell) -> Cell:
+        place, size = grid.locate(state)[:2], bare.size
+        pad = " " * (size.width >= 8)
+        ways: tuple[tuple[Mapping[Place, str], Role], ...] = ((own, "rival"), (rival, "agent"))
+        half = size.width // 2
+        for (way, role), column in zip(ways, (half - 1 - 2 * len(pad), half), strict=True):
+            if place in way and grid.shows(state):
+                bare = bare.plus(
+                    Writing(pad + way[place] + pad, size.middle, look.style(role), column)
+                )
+        return bare
+
+    marks: dict[Place, Role] = dict.fromkeys(rival, "agent") | dict.fromkeys(own, "rival")  # type: ignore[assignment]
+    return _draw(grid, look, (width, height), focus, paint, marks)
+
+
+def _draw(
+    grid: Grid,
+    look: Look,
+    room: tuple[int, int],
+    focus: int,
+    paint: Callable[[int, Cell], Cell],
+    marks: Mapping[Place, Role],
+) -> list[Text]:
+    """All of the world; if its cells do not fit, an overview with the focus in close-up."""
+    width, height = room
+    if height < 1 or width < 2:
+        return []
+
+    def cells(size: Size, width: int) -> list[Text]:
+        bare = _bare_cells(grid, size, look)
+        return lay_out(grid, size, (width, height), focus, lambda at: paint(at, bare(at)), look)
+
+    if size := fit(grid, width, height):
+        return centred(cells(size, width), width, height)
+    whole = _overview(grid, look, room, focus, marks)
+    taken = whole[0].cell_len + 2
+    if width - taken >= 5 * _CLOSE_UP.width:
+        whole = beside(centred(whole, 0, height), taken, cells(_CLOSE_UP, width - taken))
+    return centred(whole, width, height)
+
+
+def _overview(
+    grid: Grid, look: Look, room: tuple[int, int], focus: int, marks: Mapping[Place, Role]
+) -> list[Text]:
+    row, column, layer = grid.locate(focus)
+    inks = [(tiles.ground_of(tile, look), tiles.mark_of(tile)) for tile in grid.palette]
+    roles: dict[Role, str] = {"special": "•", "rival": "o", "agent": "@"}
+    ink_of = {role: len(inks) + at for at, role in enumerate(roles)}
+    inks += [(look.style(role), mark) for role, mark in roles.items()]
+    always = tiles.goals_on(grid, layer) | {place: ink_of[role] for place, role in marks.items()}
+    always.pop((row, column), None)
+    always[row, column] = ink_of["agent"]  # Last, so that nothing covers it.
+    return overview(inks, grid.kinds[layer], shrinkage(grid, *room), always, look)
+
+
+@lru_cache(maxsize=8)
+def _bare_cells(grid: Grid, size: Size, look: Look) -> Callable[[int], Cell]:
+    return cache(lambda state: tiles.tile_cell(grid, state, size, look))
+
+
+def _trail_style(grid: Grid, state: int, look: Look) -> Style | None:
+    return _TRAIL if look.depth != "none" and grid.tile(state).material != "road" else None
 
 
 def caption(episode: Episode, step: int, look: Look) -> list[Text]:
+    """What happened, at length: four lines."""
     if step == 0:
         return [Text("at the start"), Text(), Text(), Text()]
     move, muted = episode.moves[step - 1], look.style("muted")
     chosen, result = episode.world.actions[move.action], result_of(episode.world, move)
     total = sum(move.reward for move in episode.moves[:step])
-    ending = Text()
-    if step == len(episode.moves) and episode.ended:
-        good = episode.succeeded or not episode.world.has_goal
-        ending = Text(episode.ending(), look.style("good" if good else "bad"))
     return [
         Text(f"chose {chosen.label}"),
         Text(result.words, look.style("bad") if result.is_mishap else ""),
         Text.assemble(("reward ", muted), number(move.reward), ("  sum ", muted), number(total)),
-        ending,
+        _ending(episode, look) if step == len(episode.moves) and episode.ended else Text(),
     ]
 
 
-def _path(episode: Episode, step: int, look: Look, height: int) -> list[Text]:
-    """For a world with no grid, the latest states."""
-    steps = range(max(0, step - max(height, 1) + 1), step + 1)
-    *before, now = (episode.world.name_state(episode.state_after(at)) for at in steps)
-    earlier = [Text(f"  state {name}", look.style("muted")) for name in before]
-    legend = [Text(episode.world.state_legend, look.style("muted"))] if height > len(steps) else []
-    return [*legend, *earlier, Text(f"@ state {now}", look.style("accent"))]
+def _ending(episode: Episode, look: Look) -> Text:
+    good = episode.succeeded or (not episode.world.has_goal and episode.total_reward >= 0)
+    return Text(printable(episode.ending()), look.style("success" if good else "bad"))
 
 
-def _timeline(step: int, length: int, look: Look, width: int) -> Text:
-    label = f" {step}/{length}"
-    room = max(1, min(width, 40) - len(f" {length}/{length}") - 1)
+def _summary(episode: Episode, step: int, look: Look, width: int) -> Text:
+    """The same in one line."""
+    if step == 0:
+        return Text("at the start", look.style("muted"))
+    if step == len(episode.moves) and episode.ended:
+        ending = _ending(episode, look)
+        return first_that_fits(width, ending + f", return {number(episode.total_reward)}", ending)
+    move = episode.moves[step - 1]
+    chosen, result = episode.world.actions[move.action], result_of(episode.world, move)
+    outcome = Text(printable(result.words), look.style("bad") if result.is_mishap else "")
+    paid = Text(f"  {move.reward:+.4g}" if move.reward else "", look.style("muted"))
+    return first_that_fits(
+        width,
+        Text.assemble(f"chose {chosen.label}, ", outcome, paid),
+        Text.assemble(f"chose {chosen.arrow}, ", outcome),
+        Text(f"chose {chosen.label}") if not chosen.offset else outcome,
+    )
+
+
+def _path(episode: Episode, step: int, look: Look, width: int, height: int) -> list[Text]:
+    """For a world that is no place to walk in: the latest states, and what was done in each."""
+    lines, world = [], episode.world
+    for at in range(max(0, step - height + 1), step + 1):
+        state, is_now = episode.state_after(at), at == step
+        done = "" if is_now else f": {world.actions[episode.moves[at].action].name}"
+        names = (world.describe_state(state), f"state {world.name_state(state)}")
+        style = look.style("accent" if is_now else "muted")
+        choices = (
+            Text(printable(f"{'@' if is_now else ' '} {name}{done}"), style) for name in names
+        )
+        lines.append(first_that_fits(width, *choices))
+    return lines
+
+
+def _timeline(episode: Episode, step: int, look: Look, width: int) -> Text:
+    length = len(episode.moves)
+    if not episode.ended:
+        return Text(f"step {step:,}", look.style("muted"))
+    room = max(1, min(width, 40) - len(f" {length} / {length}") - 1)
     done = round(room * step / max(length, 1))
     return Text.assemble(
-        ("━" * done + "●", look.style("accent")), ("─" * (room - done), look.style("muted")), label
+        ("━" * done + "●", look.style("accent")),
+        (f"{'─' * (room - done)} {step:>{len(str(length))}} / {length}", look.style("muted")),
     )

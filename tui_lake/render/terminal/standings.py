@@ -91,12 +91,11 @@ def band_chart(ranking: Ranking, chosen: int, size: tuple[int, int], look: Look)
     ceiling = fair_ceiling(lines, [standings[place].ceiling for place in places])
     xs, edges = standings[chosen].curve[ranking.axis], standings[chosen].band[name]
     lines += [charts.line(xs, edge, _BAND, behind=True) for edge in edges]
-    label = f"mean {name.removeprefix('mean_')} by {ranking.axis}; grey: #{chosen + 1}'s 95% band"
     return charts.chart(
         lines,
         size,
         look,
-        x_label=label,
+        unit=ranking.axis,
         including=score_limits(lines, ceiling, name == "success"),
         may_be_log=True,
         ceiling=ceiling,

@@ -11,9 +11,9 @@ from textual.widgets import Input
 from tui_lake.config import SETTINGS, Config, Setting, Settings
 from tui_lake.config.setting import AUTO, as_text
 from tui_lake.errors import InputError
+from tui_lake.render.terminal.lines import padded, wrapped
 from tui_lake.storage.settings_file import read_settings, write_settings
 from tui_lake.text import clipped, printable
-from tui_lake.tui.canvas import padded, wrapped
 from tui_lake.tui.keys.commands import bindings
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.screens.dialogs import ask_for_path

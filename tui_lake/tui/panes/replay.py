@@ -1,19 +1,26 @@
 """One episode, step by step. The pygame window, when it is open, follows this pane."""
 
+from math import ceil
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.timer import Timer
 
 from tui_lake import render
+from tui_lake.render.terminal.lines import centred
 from tui_lake.tui.keys.commands import bindings
 from tui_lake.tui.panes.pane import Pane
+from tui_lake.tui.work.activity import aside
+from tui_lake.tui.work.view import Showing
 
 if TYPE_CHECKING:
     from tui_lake.render.pictures.window import Window
-    from tui_lake.worlds.episodes import Episode
 
-_FPS = (0.5, 1, 2.5, 5, 10, 25)
+_STEPS_A_SECOND = (0.5, 1, 2.5, 5, 10, 25)
+# What plays unasked is over within so many frames, and keeps to its share of a slow link.
+_MOST_FRAMES = {"once": 60, "in passing": 14}
+_PASSING_SECONDS = 0.09
+_BYTES_A_SECOND = 6000
 
 
 class ReplayPane(Pane):
@@ -22,41 +29,64 @@ class ReplayPane(Pane):
 
     def __init__(self) -> None:
         super().__init__()
-        self.episode: Episode | None = None
+        self.showing: Showing | None = None
         self.step = 0
         self.window: Window | None = None
-        self._speed = _FPS.index(2.5)
+        self._speed = _STEPS_A_SECOND.index(5)
+        self._stride = 1
         self._timer: Timer | None = None
+        self._ansi: list[Text] | None = None
+        """Gymnasium's own frame, while those are wanted."""
+        self._awaits_ansi = False
+
+    @property
+    def is_playing(self) -> bool:
+        return self._timer is not None
+
+    @property
+    def _last_step(self) -> int:
+        return len(self.showing.episode.moves) if self.showing else 0
 
     def take_episode(self) -> None:
-        """Begin anew if the view holds another episode."""
-        view = self.shell.view
-        if view and view.episode is not self.episode:
-            self.episode = view.episode
-            self._go(0)
+        """Begin anew if the view holds another episode, but let a passing one run to its end."""
+        new, old = self.shell.view.showing if self.shell.view else None, self.showing
+        if new is old or (new and old and new.how == old.how == "in passing" and self.is_playing):
+            return
+        self._stop()
+        self.showing = new
+        self._go(self._last_step if new and new.how == "live" else 0)
+        if new and new.how in _MOST_FRAMES:
+            self._stride = ceil(self._last_step / _MOST_FRAMES[new.how])
+            self._wait()
 
     def draw(self, width: int, height: int) -> list[Text]:
-        view = self.shell.view
-        if view is None or self.episode is None:
+        view, look, showing = self.shell.view, self.shell.look, self.showing
+        if showing is None:
             self.subtitle("")
-            return self.placeholder(
-                f"An episode appears here after training ({self.key('run.train')}), or on "
-                f"{self.key('replay.new_episode')} in this pane.",
-                width,
-            )
-        label = f"{view.episode_title} · {_FPS[self._speed]:g} fps"
-        self.subtitle(label if len(label) <= width - 4 else view.episode_title)
-        return render.replay.frame(self.episode, self.step, self.shell.look, width, height)
+            grid = view.run.world.grid if view else None
+            if view and grid and grid.is_a_place:
+                hint = Text(f"{self.key('tools.play')} lets you try it", look.style("muted"))
+                start = render.grid.first_focus(view.run)
+                board = render.replay.board(grid, look, width, height - 1, start)
+                return [*board, *centred([hint], width)]
+            return self.placeholder(f"Episodes play here. {self.key('run.train')} trains.", width)
+        speed = f" · {_STEPS_A_SECOND[self._speed]:g} steps a second" * self.has_focus
+        passing = showing.how in ("in passing", "live")  # Changing a border sends the whole pane.
+        title = "training, with exploration" if passing else showing.title
+        self.subtitle(title + speed if len(title + speed) <= width - 4 and not passing else title)
+        if self._ansi is not None:
+            return centred(self._ansi, width, height)
+        return render.replay.frame(showing.episode, self.step, look, width, height)
 
     def action_play(self) -> None:
-        if self._timer:
+        if self.is_playing:
             return self._stop()
-        if self.episode is None:
-            self.action_new_episode()
-        elif self.step == len(self.episode.moves):
+        if self.showing is None:
+            return self.action_new_episode()
+        if self.step == self._last_step:
             self._go(0)
-        self._timer = self.set_interval(1 / _FPS[self._speed], self._tick)
-        return None
+        self._stride = 1
+        return self._wait()
 
     def action_back(self) -> None:
         self._stop()
@@ -67,19 +97,25 @@ class ReplayPane(Pane):
         self._go(self.step + 1)
 
     def action_to_start(self) -> None:
+        self._stop()
         self._go(0)
 
     def action_to_end(self) -> None:
-        self._go(len(self.episode.moves) if self.episode else 0)
+        self._stop()
+        self._go(self._last_step)
 
     def action_new_episode(self) -> None:
-        self.shell.do(lambda bench: bench.new_episode())
+        self.shell.do(lambda bench: bench.new_episode(plays=True))
 
     def action_faster(self) -> None:
-        self._change_speed(1)
+        self._speed = min(self._speed + 1, len(_STEPS_A_SECOND) - 1)
 
     def action_slower(self) -> None:
-        self._change_speed(-1)
+        self._speed, self._stride = max(self._speed - 1, 0), 1
+
+    def action_switch_view(self) -> None:
+        self._ansi = [] if self._ansi is None else None
+        self._fetch_ansi()
 
     def toggle_window(self) -> None:
         if self.window and self.window.is_open:
@@ -104,18 +140,24 @@ class ReplayPane(Pane):
 
     def hints(self) -> list[tuple[str, str]]:
         (key, word), *others = super().hints()
-        return [(key, "pause" if self._timer else word), *others]
+        return [(key, "pause" if self.is_playing else word), *others]
 
-    def _change_speed(self, by: int) -> None:
-        self._speed = min(max(self._speed + by, 0), len(_FPS) - 1)
-        if self._timer:
-            self._stop()
-            self.action_play()
+    def _wait(self, sent: int = 0) -> None:
+        seconds = 1 / _STEPS_A_SECOND[self._speed]
+        if self.showing and self.showing.how == "in passing":
+            seconds = max(_PASSING_SECONDS, sent / _BYTES_A_SECOND)
+        self._timer = self.set_timer(seconds, self._tick)
 
     def _tick(self) -> None:
-        self._go(self.step + 1)
-        if self.step == (len(self.episode.moves) if self.episode else 0) and self.shell.is_settled:
-            self._stop()
+        if self._timer is None:  # It was stopped just as it fired.
+            return
+        self._stop()
+        is_over = self.step == self._last_step
+        self._go(self.step + self._stride)
+        if not is_over:
+            self._wait(self.shell.redraw())
+            return
+        self.take_episode()
         self.shell.redraw()
 
     def _stop(self) -> None:
@@ -124,6 +166,29 @@ class ReplayPane(Pane):
         self._timer = None
 
     def _go(self, step: int) -> None:
-        self.step = min(max(step, 0), len(self.episode.moves) if self.episode else 0)
-        if self.episode and self.window:
-            self.window.show(self.episode, self.step)
+        self.step = min(max(step, 0), self._last_step)
+        if self.showing and self.window:
+            self.window.show(self.showing.episode, self.step)
+        self._fetch_ansi()
+
+    def _fetch_ansi(self) -> None:
+        """One frame at a time: those that come due meanwhile are skipped."""
+        showing, step = self.showing, self.step
+        if self._ansi is None or showing is None or self._awaits_ansi:
+            return
+
+        def show(lines: list[Text]) -> None:
+            self._ansi, self._awaits_ansi = None if self._ansi is None else lines, False
+            if (showing, step) != (self.showing, self.step):
+                self._fetch_ansi()
+
+        def give_up(reason: str) -> None:
+            self._ansi, self._awaits_ansi = None, False
+            self.shell.tell(reason)
+
+        self._awaits_ansi = True
+        self.shell.do(
+            lambda _: aside(lambda: render.camera.ansi_frame(showing.episode, step)),
+            show,
+            failed=give_up,
+        )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from rich.text import Text
 
 from tui_lake import render
-from tui_lake.tui.canvas import beside, padded, wrapped
+from tui_lake.render.terminal.lines import beside, wrapped
 from tui_lake.tui.keys.commands import bindings
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.work.view import View
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tui_lake.tui.work.time_cursor import TimeCursor
     from tui_lake.worlds.world import World
 
-_LESSON_WIDTH = 45
+_EXPLANATION_WIDTH = 46
 
 
 class TablePane(Pane):
@@ -25,7 +25,7 @@ class TablePane(Pane):
     def __init__(self) -> None:
         super().__init__()
         self.cursor = 0
-        self.lesson: Literal["", "step", "why"] = ""
+        self.explanation: Literal["", "step", "why"] = ""
         self._plain = self._moved = False
         self._world: World | None = None
         self._followed: object = None
@@ -35,22 +35,21 @@ class TablePane(Pane):
         if view is None:
             return self.placeholder(f"Press {self.key('run.train')} to train a table.", width)
         self._follow(view)
-        if not self.lesson:
+        if not self.explanation:
             return self._picture(view, width, height)
-        room = max(_LESSON_WIDTH, min(width - 58, 60))
-        lesson = wrapped(self._lesson(view), min(room, width))
+        room = max(_EXPLANATION_WIDTH, min(width - 58, 60))
+        words = wrapped(self._explanation(view), min(room, width))
         if width - room < 12:
-            return lesson
-        return beside(self._picture(view, width - room - 2, height), width - room, lesson)
+            return words
+        return beside(self._picture(view, width - room - 2, height), width - room, words)
 
     def _follow(self, view: View) -> None:
         """Put the cursor on a start in a new world, and on the agent after a step."""
         world = view.run.world
         if self._world is None or not world.is_like(self._world):
-            self.cursor = int(world.model.start.argmax()) if world.model else 0
             self._moved = False
-        if world.grid is None and not self._moved and view.run.steps:
-            self.cursor = int(view.run.visits.sum(axis=1).argmax())  # Many states may never occur.
+        if not self._moved:
+            self.cursor = render.grid.first_focus(view.run)
         if view.worked and view.worked is not self._followed:
             self.cursor, self._moved = view.worked.report.step.state, True
         self._world, self._followed = world, view.worked
@@ -64,25 +63,39 @@ class TablePane(Pane):
             states = render.cells.in_view(run.world.n_states, height - 1, self.cursor)
             return [table.header(), *table.rows(states, self.cursor)]
 
-        marks = view.worked.marks if view.worked and self.lesson == "step" else {}
-        picture = render.grid.PolicyGrid(run, grid, view.layer, look, self.cursor, marks)
-        below = [picture.legend(width), *render.grid.describe_state(run, self.cursor, look, width)]
-        if view.status == "ready" and not self.lesson:
-            hint = f"{self.key('run.train')} trains; {self.key('table.step')} here takes a step"
-            below[0] = Text(hint, look.style("muted"))
-        if layer := grid.describe_layer(grid.locate(self.cursor)[2]):
-            below.insert(0, Text(layer))
-        if len(below[-1]) + len(below[-2]) + 2 <= width:
-            below[-2:] = [Text("  ").join(below[-2:])]
-        if not picture.fits(width, height - len(below)):
-            label = f"scrolls · {self.key('screen.zoom')} zooms"
-        self.subtitle(label)
-        lines = picture.lines(width, height - len(below), self.cursor)
-        return [*padded(lines, min(len(lines) + 1, height - len(below))), *below]
+        marks = view.worked.marks if view.worked and self.explanation == "step" else {}
+        live = view.showing.episode if view.showing and view.showing.how == "live" else None
+        agent = live.state_after(len(live.moves)) if live else None
+        focus = agent if agent is not None and grid.shows(agent) else self.cursor
+        cursor = self.cursor if self.has_focus or self._invitation(view) else None
+        picture = render.grid.PolicyGrid(run, grid, view.layer, look, cursor, marks, agent)
+        lines = picture.picture(width, height, focus)
+        has_legend = render.grid.table_size(grid, width, height - 1) or not render.grid.table_size(
+            grid, width, height
+        )
+        self.subtitle(
+            self._invitation(view)
+            or label
+            or ("" if has_legend else picture.legend(width - 4).plain.strip())
+        )
+        return lines
 
-    def _lesson(self, view: View) -> list[Text]:
-        if self.lesson == "why":
-            return render.worked.explain_arrow(view.moment, self.cursor, self.shell.look)
+    def _invitation(self, view: View) -> str:
+        """An arrow that points at a wall looks like a bug, until it is explained."""
+        if (
+            self.explanation
+            or view.status in ("ready", "training")
+            or not render.arrows.looks_odd(view.moment, self.cursor)
+        ):
+            return ""
+        keys = f"{self.key('screen.focus_table')} then " * (not self.has_focus) + self.key(
+            "table.why"
+        )
+        return f"why into the wall? press {keys}"
+
+    def _explanation(self, view: View) -> list[Text]:
+        if self.explanation == "why":
+            return render.arrows.explain_arrow(view.moment, self.cursor, self.shell.look)
         if view.worked:
             return render.worked.explain_step(view.moment, view.worked, self.shell.look)
         return [Text(f"Press {self.key('table.step')} to take one training step.")]
@@ -113,13 +126,15 @@ class TablePane(Pane):
 
     def action_switch_view(self) -> None:
         self._plain = not self._plain
+        if self._world and self._world.grid and not self._world.grid.shows(self.cursor):
+            self._moved = False
 
     def action_next_layer(self) -> None:
         self._plain = False
         self.shell.do(lambda bench: bench.next_layer())
 
     def action_why(self) -> None:
-        self.lesson = "" if self.lesson == "why" else "why"
+        self.explanation = "" if self.explanation == "why" else "why"
 
     def action_step(self) -> None:
         self._step(lambda cursor: cursor.step(1))
@@ -138,19 +153,24 @@ class TablePane(Pane):
 
     def hints(self) -> list[tuple[str, str]]:
         hints = super().hints()
-        if self.lesson == "step":
+        if self.explanation == "step":
             further = {
                 "end_episode": "episode end",
                 "next_reward": "reward",
                 "next_arrow": "new arrow",
             }
             hints[1:] = [(self.key(f"table.{name}"), word) for name, word in further.items()]
-        elif self.lesson == "why":
+        elif self.explanation == "why":
             hints = [("arrows", "move")]
-        if self._world and self._world.grid and self._world.grid.dials and self.lesson != "step":
+        if (
+            self._world
+            and self._world.grid
+            and self._world.grid.dials
+            and self.explanation != "step"
+        ):
             keys = (self.key("table.next_passenger"), self.key("table.next_destination"))
             hints[:0] = zip(keys, (dial.name for dial in self._world.grid.dials), strict=False)
-        return [(self.key("screen.back"), "close"), *hints] if self.lesson else hints
+        return [(self.key("screen.back"), "close"), *hints] if self.explanation else hints
 
     def _step(self, how: Callable[["TimeCursor"], object]) -> None:
         def refused(reason: str) -> None:
@@ -158,7 +178,7 @@ class TablePane(Pane):
             self.shell.tell(f"{reason} {back} steps back, and {on} trains on.")
 
         def show(_: object) -> None:
-            self.lesson = "step" if self.has_focus else ""
+            self.explanation = "step" if self.has_focus else ""
 
         self.shell.do(lambda bench: bench.step(how), show, failed=refused, busy="stepping")
 
@@ -171,9 +191,15 @@ class TablePane(Pane):
             return
         row, column, layer = grid.locate(self.cursor)
         row = min(max(row + down, 0), grid.height - 1)
-        self.cursor = grid.state_at(row, min(max(column + right, 0), grid.width - 1), layer)
+        column += right
+        if grid.n_layers == 2 and 0 <= layer * grid.width + column < 2 * grid.width:
+            layer, column = divmod(
+                layer * grid.width + column, grid.width
+            )  # They stand side by side.
+        state = grid.state_at(row, min(max(column, 0), grid.width - 1), layer)
+        self.cursor = state if grid.shows(state) else self.cursor
 
     def _turn(self, dial: int) -> None:
         if self._world and (grid := self._world.grid):
-            row, column, layer = grid.locate(self.cursor)
+            self._moved, (row, column, layer) = True, grid.locate(self.cursor)
             self.cursor = grid.state_at(row, column, grid.turn_layer(layer, dial))

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from tui_lake import render
-from tui_lake.render.terminal.look import series_colour
-from tui_lake.text import count, duration, number, printable
-from tui_lake.tui.canvas import hint_line, wrapped
+from tui_lake.render.terminal.lines import beside, first_that_fits, padded, wrapped
+from tui_lake.text import count, duration, printable
+from tui_lake.tui.canvas import hint_line
 from tui_lake.tui.keys.commands import bindings
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.screens.dialogs import Prompt
@@ -17,6 +17,8 @@ from tui_lake.tui.work.view import View
 if TYPE_CHECKING:
     from tui_lake.tui.work.time_cursor import TimeCursor
 
+_CHART_ROWS = 4
+
 
 class TrainingPane(Pane):
     NAME = "training"
@@ -24,94 +26,119 @@ class TrainingPane(Pane):
 
     def __init__(self) -> None:
         super().__init__()
-        self._chart = 0
+        self._scrolled = 0
+        """How many lines the log is from its end."""
 
     def draw(self, width: int, height: int) -> list[Text]:
-        view, look = self.shell.view, self.shell.look
+        view = self.shell.view
         if view is None or view.status == "ready":
-            self.subtitle(view.speed if view else "")
-            return self._welcome(view, width)
-        self.subtitle(view.speed if view.status in ("training", "paused") else "")
+            self.subtitle("")
+            return self._welcome(view, width, height)
+        title = render.progress.chart_title(view.run, self.shell.measure)
+        is_paced = view.status in ("training", "paused")
+        both = f"{title} · {view.speed}"
+        self.subtitle(title if not is_paced else both if len(both) <= width - 4 else view.speed)
 
-        run, progress = view.run, render.progress
-        head = [
-            progress.score_line(view.moment, look, width, None if view.is_rewound else view.sample),
-            *self._remarks(view, width, height),
-        ]
-        tail = [progress.sparklines(view.moment, look, width)] if run.episodes else []
-        spare = height - len(head) - len(tail)
-        log_room = 0 if spare < 4 else max(1, (spare - 3) // 3)
-        tail += progress.log_lines(view.moment, look, log_room, width)
-        room = spare - log_room * bool(run.episodes)
-        chart = []
-        if run.steps or len(run.residuals):
-            names = progress.chart_names(run)
-            moment = view.moment if view.is_rewound else None
-            name = names[self._chart % len(names)]
-            chart = progress.learning_chart(run, name, (width, room), look, view.pinned, moment)
-            if name != "score" and room < 5:  # Too low for the chart's own label.
-                self.subtitle(name)
-        return [*head, *chart, *tail]
-
-    def _welcome(self, view: View | None, width: int) -> list[Text]:
-        lines = self.placeholder(
-            f"Press {self.key('run.train')} to train, {self.key('run.value_iteration')} to solve "
-            f"exactly, or {self.key('files.open')} to open a saved run.",
-            width,
+        head = self._verdict(view, width, height)
+        if not (view.run.steps or len(view.run.residuals) or view.pinned):
+            return head
+        head += [Text()] * (height - len(head) > 9)
+        room = height - len(head)
+        side = min(max(width * 3 // 10, 21), 62) if width >= 48 and view.run.episodes else 0
+        moment = view.moment if view.is_rewound else None
+        size = (width - side - bool(side), room)
+        chart = render.progress.learning_chart(
+            view.run, self.shell.measure, size, self.shell.look, view.pinned, moment
         )
-        if view and view.run.target:
-            best = render.scores.headline_format(view.run.world)(view.run.target.ceiling)
-            limit = count(view.run.world.max_steps, "step")
-            text = f"The best possible {view.run.world.headline} here is {best}, within {limit}."
-            lines += [Text(), *wrapped([Text(text)], width)]
-        more = {
-            "tools.play": "play it yourself",
-            "tools.edit_map": "draw a lake",
-            "tools.glossary": "glossary",
-        }
-        hints = [(self.key(command), words) for command, words in more.items()]
-        look = self.shell.look
-        return [*lines, Text(), hint_line(hints, look.style("good"), look.style("muted"))]
+        return head + (beside(chart, width - side, self._side(view, side, room)) if side else chart)
 
-    def _remarks(self, view: View, width: int, height: int) -> list[Text]:
-        """What there is to say beside the score, most pressing first."""
+    def _side(self, view: View, width: int, height: int) -> list[Text]:
+        """The sparklines, and under them as much of the log as fits."""
+        run, look = view.moment, self.shell.look
+        sparks = render.progress.sparklines(run, look, width, 1 + (height >= 16))
+        sparks = [*sparks, *[Text()] * (height >= 10)] if height >= 7 else []
+        room = max(height - len(sparks) - 1, 0)
+        log = render.log.log_lines(run, look, width, room)
+        self._scrolled = min(self._scrolled, hidden := max(len(log) - room, 0))
+        more = f"{self.key('training.log_up')}{self.key('training.log_down')}" * bool(hidden)
+        heading = Text(f"episode {more * self.has_focus}", look.style("muted"))
+        first = hidden - self._scrolled
+        return padded([*sparks, heading, *log[first : first + room]], height)
+
+    def _welcome(self, view: View | None, width: int, height: int) -> list[Text]:
+        look, lines = self.shell.look, []
+        if view:
+            task = Text(printable(view.run.world.task), "bold")
+            lines += wrapped([task, Text(render.verdict.best_possible(view.run))], width)
+        offers = {
+            "run.train": "train an agent, and watch it learn",
+            "run.value_iteration": "solve it exactly",
+            "tools.play": "play it yourself",
+            "tools.edit_map": "draw a world",
+            "files.open": "open a saved run",
+            "tools.glossary": "read the glossary",
+        }
+        keys = [
+            hint_line([(self.key(command), words)], look.style("good"), look.style("muted"))
+            for command, words in offers.items()
+        ]
+        if len(lines) + len(keys) >= height and width >= 44:
+            keys = [keys[0], *beside(keys[1::2], 22, keys[2::2])]
+        return [*lines, *[Text()] * (0 < len(lines) < height - len(keys)), *keys]
+
+    def _verdict(self, view: View, width: int, height: int) -> list[Text]:
+        """The score in words, and then whatever else there is to say. The chart keeps its room."""
+        look, run = self.shell.look, view.run
+        score, judgement, is_good = render.verdict.verdict_on(
+            view.moment, so_far=view.status == "training"
+        )
+        bold = Text(score, look.style("success" if is_good else "good"))
+        whole = Text.assemble(bold, f": {judgement}")
+        brief = first_that_fits(width, whole, whole[: whole.plain.find(";")], bold)
+        remarks = self._remarks(view, width)
+        room = height - max(_CHART_ROWS, height // 2) * bool(run.steps or len(run.residuals))
+        if not view.diagnoses or view.is_rewound:
+            lines = wrapped([whole], width)
+            is_steady = view.status != "training" and len(lines) + len(remarks) <= room
+            return [*(lines if is_steady else [brief]), *remarks][: max(room, 1)]
+
+        said = wrapped([Text(each.message, look.style("bad")) for each in view.diagnoses], width)
+        offer = Text.assemble(
+            (self.key("run.fix"), look.style("good")), f" {view.diagnoses[0].remedy.label}"
+        )
+        fitting = max(room - 2 - len(remarks), 1)
+        if len(said) > fitting:
+            said = [*said[: fitting - 1], first_that_fits(width, said[fitting - 1] + "…")]
+            zoom = f"{self.key('screen.focus_training')} " * (not self.has_focus) + self.key(
+                "screen.zoom"
+            )
+            offer = first_that_fits(
+                width, offer + Text(f"  ({zoom} shows more)", look.style("muted")), offer
+            )
+        return [brief, *said, offer, *remarks[: max(room - 3, 0)]]
+
+    def _remarks(self, view: View, width: int) -> list[Text]:
         look, run, lines = self.shell.look, view.run, []
         if view.is_rewound:
-            return [
-                Text(
-                    f"rewound to episode {view.moment.episodes + 1:,}, step {view.moment.steps:,}",
-                    look.style("bad"),
-                )
-            ]
-        if view.status == "solved":
-            effort = f"{count(len(run.residuals), 'iteration')} in {duration(run.seconds)}"
-            lines.append(Text(f"{effort}, residual {number(run.residuals[-1])}"))
-        if view.sample:
-            lines.append(render.scores.describe_sample(view.sample))
-        if view.pinned and view.run.steps:
-            names = [(" ━ this run", series_colour(0))] + [
-                (f" ━ {printable(render.comparison.nickname(each, run))}", series_colour(at))
-                for at, each in enumerate(view.pinned, 1)
-            ]
-            lines.append(Text.assemble(*names)[1 : width + 1])
-        lines = wrapped(lines, width)
-
-        for at, diagnosis in enumerate(view.diagnoses):
-            said = wrapped([Text(diagnosis.message, look.style("bad"))], width)
-            if at == 0:
-                offer = Text.assemble(
-                    (self.key("run.fix"), look.style("good")), f" {diagnosis.remedy.label}"
-                )
-                others = len(view.diagnoses) - 1
-                if others and height < 16:
-                    offer.append(f"  (+{others} on zoom)", look.style("muted"))
-                lines += [*said[: max(1, height - len(lines) - 2)], offer]
-            elif height >= 16:
-                lines += said
-        return lines
+            when = f"rewound to episode {view.moment.episodes + 1:,}, step {view.moment.steps:,}"
+            lines.append(Text(when, look.style("bad")))
+        elif view.status == "solved":
+            effort = f"{count(len(run.residuals), 'iteration')} and {duration(run.seconds)}"
+            lines.append(Text(f"Solved in {effort}.", look.style("muted")))
+        if view.pinned:
+            names = ["this run", *(render.comparison.nickname(each, run) for each in view.pinned)]
+            keys = (Text(f"━ {printable(name)}", look.series(at)) for at, name in enumerate(names))
+            lines.append(Text("  ").join(keys))
+        return [first_that_fits(width, line) for line in lines]
 
     def action_next_chart(self) -> None:
-        self._chart += 1
+        self.shell.next_measure()
+
+    def action_log_up(self) -> None:
+        self._scrolled += 1
+
+    def action_log_down(self) -> None:
+        self._scrolled = max(self._scrolled - 1, 0)
 
     def action_rewind(self) -> None:
         self._travel(lambda cursor: cursor.scrub(-1))
@@ -142,11 +169,7 @@ class TrainingPane(Pane):
         self.shell.push_screen(Prompt("Go to episode", ""), travel)
 
     def action_replay(self) -> None:
-        self.shell.do(
-            lambda bench: bench.replay_training_episode(),
-            lambda _: self.screen.call_later(self.screen.run_action, "command('replay.to_start')"),
-            busy="rewinding",
-        )
+        self.shell.do(lambda bench: bench.replay_training_episode(), busy="rewinding")
 
     def _travel(self, how: Callable[["TimeCursor"], object]) -> None:
         self.shell.do(lambda bench: bench.travel(how), busy="rewinding")

@@ -3,8 +3,8 @@
 from rich.text import Text
 
 from tui_lake import render
+from tui_lake.render.terminal.lines import wrapped
 from tui_lake.text import printable
-from tui_lake.tui.canvas import wrapped
 from tui_lake.tui.keys.commands import PANES
 from tui_lake.tui.screens.sheet import Sheet, scrolled
 

@@ -2,22 +2,21 @@
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Container
+from textual.geometry import Region
 from textual.screen import Screen
 
-from tui_lake.text import printable
+from tui_lake.text import count, percent, printable
 from tui_lake.tui.actions.files import FileActions
 from tui_lake.tui.actions.run import RunActions
 from tui_lake.tui.canvas import SMALLEST, Canvas, hint_line, too_small
 from tui_lake.tui.keys.commands import bindings
+from tui_lake.tui.layout import ALL_PANES_FROM, Regions, Shape, arrange
 from tui_lake.tui.panes.config import ConfigPane
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.panes.replay import ReplayPane
 from tui_lake.tui.panes.table import TablePane
 from tui_lake.tui.panes.training import TrainingPane
-
-_ALL_PANES_FROM = (78, 22)
-_ROOMY_FROM = (110, 32)
 
 
 class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
@@ -31,16 +30,11 @@ class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
         self.panes: list[Pane] = [self.config, self.training, self.table, self.replay]
         self.pane: Pane = self.config
         self._zoomed = False
+        self._regions: Regions = {}
 
     def compose(self) -> ComposeResult:
         yield Canvas(self._header, "header")
-        with Horizontal(id="panes"):
-            yield self.config
-            with Vertical(id="right"):
-                yield self.training
-                with Horizontal(id="lower"):
-                    yield self.table
-                    yield self.replay
+        yield Container(*self.panes, id="panes")
         yield Canvas(too_small, "too-small")
         yield Canvas(self._footer, "footer")
 
@@ -70,21 +64,17 @@ class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
         self.refresh_all()
 
     def _arrange(self) -> None:
-        def reaches(size: tuple[int, int]) -> bool:
-            return self.app.size.width >= size[0] and self.app.size.height >= size[1]
-
-        shown = set(self.panes)
-        if self._zoomed or not reaches(_ALL_PANES_FROM):
-            shown = {self.pane}
-        elif self.table.lesson and self.pane is self.table:
-            shown = {self.table, self.training} if reaches(_ROOMY_FROM) else {self.table}
-        for pane in self.panes:
-            pane.display = pane in shown
-        self.query_one("#lower").display = bool(shown & {self.table, self.replay})
-        self.query_one("#right").display = shown != {self.config}
-        self.query_one("#too-small").display = not reaches(SMALLEST)
-        self.set_class(len(shown) == 1, "-alone")
-        self.set_class(reaches(_ROOMY_FROM), "-roomy")
+        view, (width, height) = self.shell.view, self.app.size
+        self.query_one("#too-small").display = width < SMALLEST[0] or height < SMALLEST[1]
+        height = max(height - 2, 1)
+        regions = {self.pane.NAME: Region(0, 0, width, height)}
+        if not self._zoomed and width >= ALL_PANES_FROM[0] and height >= ALL_PANES_FROM[1]:
+            shape = Shape.of(view.run.world.grid) if view else Shape()
+            regions = arrange(width, height, shape, explaining=bool(self.table.explanation))
+        if regions != self._regions:
+            self._regions = regions
+            for pane in self.panes:
+                pane.place(regions.get(pane.NAME))
 
     def _header(self, width: int, height: int) -> list[Text]:
         shell, view = self.shell, self.shell.view
@@ -94,10 +84,10 @@ class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
         status = shell.busy
         if view and not status:
             status = view.status
-            if view.status in ("training", "paused", "stopped"):
-                status += f" {view.progress:.0%}"
-            if view.run.episodes and width > 100:
-                status += f" · {view.run.episodes:,} episodes"
+            if view.status in ("paused", "stopped"):
+                status += f" at {percent(view.progress)}"
+            if view.run.episodes and (width > 100 or view.status == "training"):
+                status += f" · {count(view.run.episodes, 'episode')}"
         left = Text.assemble((" tui-lake  ", shell.look.style("good")), printable(title))
         left.truncate(max(11, width - len(status) - 2), overflow="ellipsis", pad=True)
         return [left.append(f" {status}", shell.look.style("accent"))]
@@ -117,7 +107,7 @@ class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
     def go_to(self, pane: Pane) -> None:
         self.pane = pane
         if pane is not self.table:
-            self.table.lesson = ""
+            self.table.explanation = ""
         self._arrange()
         self.set_focus(pane, scroll_visible=False)
 
@@ -143,8 +133,8 @@ class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
         self._zoomed = not self._zoomed
 
     def action_back(self) -> None:
-        if self.table.lesson:
-            self.table.lesson = ""
+        if self.table.explanation:
+            self.table.explanation = ""
         else:
             self._zoomed = False
 

@@ -7,11 +7,10 @@ from rich.text import Text
 
 from tui_lake.config import Config
 from tui_lake.errors import InputError
-from tui_lake.render.terminal.cells import Cell, Size, framed, largest_fit, lay_out
-from tui_lake.render.terminal.replay import tile_cell
+from tui_lake.render.terminal.lines import wrapped
+from tui_lake.render.terminal.replay import board
 from tui_lake.storage.atomic import write_text
 from tui_lake.text import count, percent, printable
-from tui_lake.tui.canvas import wrapped
 from tui_lake.tui.screens.dialogs import Choice, ask_for_path
 from tui_lake.tui.screens.sheet import OFFSETS, Sheet
 from tui_lake.tui.work.activity import aside
@@ -22,7 +21,6 @@ from tui_lake.worlds.grid_file import USUAL_TILES
 from tui_lake.worlds.lake_maps import random_lake
 from tui_lake.worlds.map_text import Rows, check_rows, write_out
 
-_SIZES = (Size(7, 3, 1, 1), Size(6, 2, 1), Size(4, 1), Size(3, 1), Size(2, 1))
 _RESIZES = {"<": (0, -1), ">": (0, 1), "-": (-1, 0), "+": (1, 0), "=": (1, 0)}
 
 
@@ -42,12 +40,6 @@ class MapEditor(Sheet[Rows]):
     def draw(self, width: int, height: int) -> list[Text]:
         grid, look = Grid.drawn(self.drawing.rows, USUAL_TILES), self.shell.look
         cursor = grid.state_at(self._row, self._column)
-        size = largest_fit(_SIZES, grid, width, height - 3)
-
-        def paint(state: int) -> Cell:
-            cell = tile_cell(grid, state, size, look)
-            return framed(cell, size, "[]", look.style("agent")) if state == cursor else cell
-
         verdict = self._verdicts.get(self.drawing.rows, Text("ceiling …", look.style("muted")))
         heading = wrapped([Text(f"{grid.height}x{grid.width}   ") + verdict], width)[:2]
         keys = Text("< > width   - + height   r random   u undo   s save", look.style("muted"))
@@ -55,7 +47,7 @@ class MapEditor(Sheet[Rows]):
             *heading,
             keys,
             Text(),
-            *lay_out(grid, size, width, height - len(heading) - 2, cursor, paint),
+            *board(grid, look, width, height - len(heading) - 2, cursor, cursor=True),
         ]
 
     def hints(self) -> dict[str, str]:

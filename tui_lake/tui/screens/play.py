@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from tui_lake import render
+from tui_lake.render.terminal.lines import beside, wrapped
 from tui_lake.text import count, number, percent
-from tui_lake.tui.canvas import beside, wrapped
 from tui_lake.tui.screens.sheet import OFFSETS, Sheet
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from textual.binding import BindingType
 
 from tui_lake import render
 from tui_lake.config import Config
+from tui_lake.render.terminal.lines import wrapped
 from tui_lake.text import duration, number, printable
-from tui_lake.tui.canvas import wrapped
 from tui_lake.tui.screens.sheet import Sheet
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from tui_lake.training.timeline import Timeline, steps_until
 from tui_lake.tui.work.activity import aside
 from tui_lake.worlds.episodes import Episode
 
-_SCRUB_STEPS = 50
+_SCRUB_STEPS = 40
 
 
 class TimeCursor:
@@ -48,9 +48,13 @@ class TimeCursor:
         self.worked = None
 
     def scrub(self, by: int) -> None:
-        first = self.timeline.first_step
-        stride = max(1, -(-(self.run.steps - first) // _SCRUB_STEPS))
-        self.go_to(self.moment.steps + by * stride)
+        """By an even share of the chart's width, whose time is logarithmic."""
+        earliest = max(min(self.run.world.n_states, self.run.steps / 10), 1)
+        now, ratio = self.moment.steps, (self.run.steps / earliest) ** (by / _SCRUB_STEPS)
+        if by > 0:
+            self.go_to(max(round(now * ratio), now + 1, round(earliest)))
+        else:
+            self.go_to(min(round(now * ratio), now - 1) if now > round(earliest) else 0)
 
     def go_to_episode(self, number: int) -> None:
         """To the start of an episode, counted from 0."""

@@ -7,7 +7,6 @@ from tui_lake.config import Config
 
 if TYPE_CHECKING:
     from tui_lake.analysis.diagnoses import Diagnosis
-    from tui_lake.analysis.sampling import Sample
     from tui_lake.render.explanations.worked import WorkedStep
     from tui_lake.render.layers import Layer
     from tui_lake.render.run_view import RunView
@@ -22,6 +21,16 @@ class Opened:
     notes: tuple[str, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Showing:
+    """An episode for the Replay pane."""
+
+    episode: "Episode"
+    title: str
+    how: Literal["paused", "once", "in passing", "live"]
+    """`in passing` is played quickly and then replaced; `live` is shown at its latest step."""
+
+
 @dataclass(frozen=True)
 class View:
     status: Status
@@ -33,10 +42,8 @@ class View:
     speed: str
     worked: "WorkedStep | None"
     diagnoses: "list[Diagnosis]"
-    sample: "Sample | None"
-    pinned: "list[RunView]"
-    episode: "Episode | None"
-    episode_title: str
+    pinned: "tuple[RunView, ...]"
+    showing: Showing | None
 
     @property
     def is_rewound(self) -> bool:

@@ -22,9 +22,10 @@ from tui_lake.tui.recovery.unsaved_work import MAX_PINNED, UnsavedWork
 from tui_lake.tui.work.activity import aside
 from tui_lake.tui.work.game import Game, Tally
 from tui_lake.tui.work.preparing import new_run, prepared, recovered_run
+from tui_lake.tui.work.screening import Screening
 from tui_lake.tui.work.time_cursor import TimeCursor
-from tui_lake.tui.work.view import Opened, Status, View
-from tui_lake.worlds.episodes import Episode, play_one
+from tui_lake.tui.work.view import Opened, Showing, Status, View
+from tui_lake.worlds.episodes import Episode
 
 _REHEARSAL_SECONDS = 1
 _QUICK_EPISODE_STEPS = 1000
@@ -35,11 +36,10 @@ class Workbench:
         self._work = work
         self.status: Status = "ready"
         self._cursor: TimeCursor | None = None
-        self._layer = "value"
+        self._layer = ""
         self._speed = DEFAULT_SPEED
         self._pacer: Pacer | None = None
-        self._episode: tuple[Episode | None, str] = (None, "")
-        self._episodes_played = 0
+        self._screening = Screening()
         self._to_rehearse = False
         self._game: Game | None = None
         self._run_view: tuple[tuple[Run, int], RunView] | None = None
@@ -128,11 +128,11 @@ class Workbench:
         self.status = status or (
             "finished" if run.finished else "paused" if run.steps else "opened"
         )
-        self._cursor, self._episode = TimeCursor(run, self._cursor), (None, "")
+        self._cursor, self._screening.showing = TimeCursor(run, self._cursor), None
         if status == "training":
             self._pace()
         elif status != "ready":
-            self.new_episode()
+            self._screening.greedy(run, plays=status == "solved")
 
     # Training
 
@@ -143,6 +143,7 @@ class Workbench:
             behind = self._pacer.advance() if self._pacer else False
         self.status = "training"
         self.cursor.timeline.mark()
+        self._screening.walk(self.run, self._pacer.reports if self._pacer else [])
         if self.run.finished:
             self._halt("finished")
         return behind
@@ -175,7 +176,7 @@ class Workbench:
 
     def _halt(self, status: Status) -> None:
         self.status = status
-        self.new_episode()
+        self._screening.greedy(self.run, plays=status == "finished")
 
     def _pace(self) -> None:
         self._pacer = Pacer(self.run, SPEEDS[self._speed])
@@ -203,7 +204,7 @@ class Workbench:
     def travel(self, how: Callable[[TimeCursor], object]) -> None:
         with self._moving() as cursor:
             how(cursor)
-        self._episode = (None, "")
+        self._screening.showing = None
         if self.run.world.max_steps <= _QUICK_EPISODE_STEPS:
             self.new_episode()
 
@@ -221,20 +222,16 @@ class Workbench:
         at = names.index(self._layer) if self._layer in names else 0
         self._layer = names[(at + 1) % len(names)]
 
-    def new_episode(self) -> Episode:
-        moment = self.cursor.moment
-        episode = play_one(moment.world, moment.policy, moment.config.seed + self._episodes_played)
-        self._episodes_played += 1
-        self._episode = (episode, "greedy")
-        return episode
+    def new_episode(self, *, plays: bool = False) -> Episode:
+        return self._screening.greedy(self.cursor.moment, plays=plays)
 
     def episode_or_new(self) -> Episode:
-        return self._episode[0] or self.new_episode()
+        return self._screening.showing.episode if self._screening.showing else self.new_episode()
 
     def replay_training_episode(self) -> None:
         with self._moving() as cursor:
             number, episode = cursor.episode()
-        self._episode = (episode, f"episode {number + 1:,}")
+        self._screening.showing = Showing(episode, f"episode {number + 1:,}", "once")
 
     # Playing by hand
 
@@ -286,6 +283,8 @@ class Workbench:
             return None
         run, moment, present = self.run, self.cursor.moment, self._present()
         shown = present if moment is run else RunView.of(moment)
+        if self.is_training and not SPEEDS[self._speed].is_walking:
+            self._screening.recent(self.cursor.timeline)
         return View(
             self.status,
             present,
@@ -295,9 +294,8 @@ class Workbench:
             SPEEDS[self._speed].label,
             self.cursor.worked,
             (self.cursor.diagnoses or []) if self._is_at_rest else [],
-            run.score.sample if run.world.model is None and not self.is_training else None,
-            list(self._work.other_pinned().values()),
-            *self._episode,
+            tuple(self._work.other_pinned().values()),
+            self._screening.showing,
         )
 
     @property

@@ -20,7 +20,8 @@ from tui_lake.tui.work.job import Done, Failed, Job, Result, Stopped, Viewed
 if TYPE_CHECKING:
     from tui_lake.tui.work.workbench import Workbench
 
-_FRAME_SECONDS = 0.2
+_FRAME_SECONDS = 0.11
+_DIAGNOSIS_SECONDS = 0.2
 _BYTES_A_SECOND = 15_000
 _PACE_SECONDS = 0.03
 _GRACE_SECONDS = 0.25
@@ -72,7 +73,7 @@ class Worker:
     def account(self, n_bytes: int) -> None:
         """Note what the screen has sent. While training, views wait until a slow link has it."""
         self._link_free_at = min(
-            max(self._link_free_at, monotonic()) + n_bytes / _BYTES_A_SECOND, monotonic() + 3
+            max(self._link_free_at, monotonic()) + n_bytes / _BYTES_A_SECOND, monotonic() + 8
         )
 
     def _serve(self) -> None:
@@ -128,7 +129,7 @@ class Worker:
             return not self._jobs.empty()
 
         if bench.needs_diagnosis:  # On a small world this is quick, and one view shows it all.
-            too_late = monotonic() + _FRAME_SECONDS
+            too_late = monotonic() + _DIAGNOSIS_SECONDS
             self._chore(bench.diagnose, "diagnosing", lambda: monotonic() > too_late)
         post_view()
         self._chore(bench.keep, "keeping the run")

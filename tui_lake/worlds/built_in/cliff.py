@@ -15,7 +15,12 @@ from tui_lake.worlds.world import Kind, World
 _CLIFF = Tile("C", "danger", "CLIFF", "the cliff", "fell off the cliff", reward=-100, to=(3, 0))
 _GRID = Grid.drawn(
     ["F" * 12] * 3 + ["S" + "C" * 10 + "G"],
-    {"F": FLOOR, "S": START, "C": _CLIFF, "G": GOAL._replace(reward=None)},
+    {
+        "F": FLOOR._replace(material="grass"),
+        "S": START._replace(material="grass"),
+        "C": _CLIFF,
+        "G": GOAL._replace(reward=None),
+    },
 )
 
 

@@ -9,7 +9,7 @@ from tui_lake.worlds.grid import FLOOR, GOAL, HOLE, Grid
 from tui_lake.worlds.model import Outcome, model_from
 from tui_lake.worlds.world import Kind, World, parameters
 
-_RUIN = HOLE._replace(symbol="0", label="RUIN", noun="ruin", arrival="lost it all")
+_RUIN = HOLE._replace(symbol="0", label="RUIN", noun="ruin", arrival="lost it all", material="")
 
 
 def build(settings: WorldSettings) -> World:

@@ -9,7 +9,9 @@ from tui_lake.worlds.grid import FLOOR, GOAL, HOLE, START, Grid
 from tui_lake.worlds.model import Outcome, model_from
 from tui_lake.worlds.world import Kind, World, parameters
 
-_LEFT_END = HOLE._replace(symbol="E", label="END", noun="the left end", arrival="ended on the left")
+_LEFT_END = HOLE._replace(
+    symbol="E", label="END", noun="the left end", arrival="ended on the left", material=""
+)
 
 
 def build(settings: WorldSettings) -> World:

@@ -9,7 +9,7 @@ from gymnasium.envs.toy_text.taxi import MAP
 from tui_lake.config import WorldSettings
 from tui_lake.worlds.actions import DOWN, LEFT, RIGHT, UP, Action
 from tui_lake.worlds.environment import Recipe
-from tui_lake.worlds.grid import Axis, Grid
+from tui_lake.worlds.grid import Axis, Grid, Sight, Tile
 from tui_lake.worlds.gym_world import gym_world
 from tui_lake.worlds.world import Kind, World
 
@@ -21,6 +21,7 @@ _ACTIONS = (
     Action("pick up", "P"),
     Action("drop off", "D"),
 )
+_COLOURS = {"R": "#e5484d", "G": "#46a758", "Y": "#ffd60a", "B": "#4c8dff"}
 
 
 def _grid() -> Grid:
@@ -31,8 +32,19 @@ def _grid() -> Grid:
     )
     destination = Axis("destination", tuple(f"going to {stop}" for stop in "RGYB"))
     places = [(row, column) for row in range(5) for column in range(5)]
+    stops = {MAP[1 + r][1 + 2 * c]: (r, c) for r, c in places}
+    grid = Grid.sliced([side, side, passenger, destination], 0, 1)
+    for kind, stop in enumerate(_COLOURS, 1):
+        grid.kinds[:, *stops[stop]] = kind
+    road = Tile("F", material="road")
     return replace(
-        Grid.sliced([side, side, passenger, destination], 0, 1),
+        grid,
+        palette=(road, *(road._replace(symbol=stop, colour=_COLOURS[stop]) for stop in _COLOURS)),
+        sights=tuple(
+            (Sight("☺", stops.get(waiting)), Sight("⚑", stops[going]))
+            for waiting in (*"RGYB", "aboard")
+            for going in "RGYB"
+        ),
         axes=None,
         landmarks={(r, c): MAP[1 + r][1 + 2 * c].strip() for r, c in places},
         fences=frozenset((r, c) for r, c in places if c < 4 and MAP[1 + r][2 + 2 * c] == "|"),

@@ -1,0 +1,155 @@
+"""Why this arrow? Each action's outcomes and worth, and in a sentence why the best one is best."""
+
+import numpy as np
+from rich.text import Text
+
+from tui_lake.analysis.scores import optimum
+from tui_lake.render.run_view import RunView
+from tui_lake.render.terminal.cells import short
+from tui_lake.render.terminal.grid import leading_actions
+from tui_lake.render.terminal.look import Look
+from tui_lake.text import number, percent, printable
+from tui_lake.worlds.episodes import Move, actual_move, tile_reached
+from tui_lake.worlds.grid import Tile
+from tui_lake.worlds.model import Floats
+
+_LISTED_ACTIONS, _LISTED_OUTCOMES = 6, 3
+
+
+def looks_odd(run: RunView, state: int) -> bool:
+    """Whether the arrow points at a wall, which is what makes people ask."""
+    grid, action = run.world.grid, run.world.actions[int(run.policy[state].argmax())]
+    if not (grid and action.offset and run.known[state] and run.policy[state].max() == 1):
+        return False
+    row, column, layer = grid.locate(state)
+    row, column = row + action.offset[0], column + action.offset[1]
+    is_inside = row in range(grid.height) and column in range(grid.width)
+    return not is_inside or grid.tile(grid.state_at(row, column, layer)).look == "wall"
+
+
+def explain_arrow(run: RunView, state: int, look: Look) -> list[Text]:
+    world, muted = run.world, look.style("muted")
+    if not world.playable[state]:
+        return _explain_tile(run, state)
+    is_place = world.grid and world.grid.is_a_place
+    where = "here" if is_place else f"at {printable(world.describe_state(state))}"
+    lines = [Text(f"Why this {'arrow' if is_place else 'action'} {where}?", "bold")]
+    best = optimum(world, run.config.gamma).q_table[state] if world.model else None
+    if best is not None:
+        lines += [Text(printable(_verdict(run, state, best))), Text()]
+    learned = "learned" if run.config.learner.learns_values else "prefers"
+    columns = [learned, *["optimal"] * (best is not None), *["tries"] * (run.steps > 0)]
+    lines.append(Text(f"{'':12}" + "".join(f"{name:>9}" for name in columns), muted))
+    for index in leading_actions(run, state, _LISTED_ACTIONS):
+        cells = [short(run.table[state, index], 6)]
+        if best is not None:
+            cells.append(short(best[index] - run.potential[state], 6))
+        cells += [short(run.visits[state, index])] * (run.steps > 0)
+        chosen = bool(run.policy[state, index] > 0 and run.known[state])
+        row = f"{world.actions[index].label + '*' * chosen:12}"
+        lines.append(
+            Text(row + "".join(f"{c:>9}" for c in cells), look.style("good") if chosen else "")
+        )
+        if best is not None:
+            lines.append(Text(f"  {printable(_outcomes(run, state, index))}", muted))
+    if best is None:
+        lines += [Text(), Text("This world does not tell the odds of its outcomes.", muted)]
+    return lines
+
+
+def _explain_tile(run: RunView, state: int) -> list[Text]:
+    tile = run.world.grid.tile(state) if run.world.grid else Tile("", noun="an ending", ends=True)
+    pay = "what any step does" if tile.reward is None else number(tile.reward)
+    if tile.look == "void":
+        text = "No episode ever comes to this state."
+    elif tile.look == "wall":
+        text = "A move into it leaves the agent where it was, so no one ever chooses here."
+    elif tile.to:
+        text = (
+            f"Arriving pays {pay}, and puts the agent at row {tile.to[0] + 1}, column "
+            f"{tile.to[1] + 1}. The episode goes on from there, so no one ever chooses here."
+        )
+    else:
+        effect = (
+            "Its reward shows in the moves that lead here, and spreads back from them"
+            if tile.look == "goal"
+            else "The moves that may lead here lose whatever could have come after"
+        )
+        text = (
+            f"Arriving pays {pay} and ends the episode. No move follows, so its own value is 0 "
+            f"and it has no arrow. {effect}."
+        )
+    title = f"No arrow: this is {tile.noun}" if tile.look != "void" else "No such state"
+    return [Text(printable(title), "bold"), Text(text)]
+
+
+def _possible(run: RunView, state: int, action: int) -> list[tuple[float, Move, Tile | None]]:
+    model, found = run.world.exact_model, []
+    for outcome in np.flatnonzero(model.probability[state, action])[:200]:
+        at = (state, action, outcome)
+        ends = bool(model.terminated[at])
+        move = Move(state, action, float(model.reward[at]), int(model.next_state[at]), ends, False)
+        found.append((float(model.probability[at]), move, tile_reached(run.world, move)))
+    return found
+
+
+def _danger(run: RunView, state: int, action: int) -> tuple[float, str]:
+    """The chance of meeting one, and what it is."""
+    bad = [(p, t.noun) for p, _, t in _possible(run, state, action) if t and t.look == "danger"]
+    return sum(chance for chance, _ in bad), bad[0][1] if bad else ""
+
+
+def _outcomes(run: RunView, state: int, action: int) -> str:
+    chances: dict[str, float] = {}
+    for chance, move, tile in _possible(run, state, action):
+        label = _outcome(run, move, tile)
+        chances[label] = chances.get(label, 0) + chance
+    listed = sorted(chances.items(), key=lambda item: -item[1])
+    shown = "  ".join(f"{chance:.0%} {label}" for label, chance in listed[:_LISTED_OUTCOMES])
+    return f"{shown}  …" if len(listed) > _LISTED_OUTCOMES else shown
+
+
+def _outcome(run: RunView, move: Move, tile: Tile | None) -> str:
+    """As the grid shows it: the way the agent goes, and what is written there."""
+    world, to = run.world, move.next_state
+    way = actual_move(world, move.state, to)
+    if tile and tile.label:
+        return f"{way.arrow + ' ' if way and not tile.to else ''}{tile.label}"
+    if move.terminated:
+        return f"ends, {move.reward:+.4g}"
+    if to == move.state:
+        return "stay"
+    if way:
+        return f"{way.arrow} {short(run.table[to].max())}"
+    place = world.describe_state(to)
+    if world.grid and world.grid.is_a_place and world.grid.dials:
+        return world.grid.describe_layer(world.grid.locate(to)[2]).partition(", ")[0]
+    return f"to {place if world.grid and world.grid.is_a_place else place.partition(', ')[0]}"
+
+
+def _verdict(run: RunView, state: int, best: Floats) -> str:
+    actions, chosen = run.world.actions, np.flatnonzero(run.policy[state])
+    equals = np.flatnonzero(best >= best.max() - 1e-9 * abs(best.max()))
+    agrees = bool(run.known[state] and np.isin(chosen, equals).all())
+    right = int(chosen[0] if agrees else equals[0])
+    dangers = [_danger(run, state, action) for action in range(len(actions))]
+    riskiest = max(range(len(actions)), key=dangers.__getitem__)
+    (own, _), (worst, noun) = dangers[right], dangers[riskiest]
+    reason = "on average its outcomes are worth the most"
+    if own < worst:
+        reason = (
+            f"{actions[riskiest].label} leads to {noun} {percent(worst)} of the time, and this "
+            f"move {f'{percent(own)} of the time' if own else 'never'}"
+        )
+    verdict = f"The best move is {actions[right].label}: {reason}."
+    if others := [actions[at].label for at in equals if at != right]:
+        verdict += f" Just as good: {', '.join(others[:3])}{' and more' * (len(others) > 3)}."
+    if run.config.slippery and "slippery" in run.config.takes:
+        verdict += " A move can slip to either side, but never backwards."
+        if agrees and looks_odd(run, state):
+            verdict += " Facing a wall rules out the one way that is worst."
+    return (
+        verdict
+        if agrees
+        else f"{verdict} The agent has not learned that{' yet' * (run.steps > 0)}."
+    )

@@ -1,0 +1,54 @@
+"""A run's result in a sentence."""
+
+from typing import NamedTuple
+
+from tui_lake.analysis.scores import is_near_optimal
+from tui_lake.render.run_view import RunView
+from tui_lake.text import count, number, percent
+
+
+class Verdict(NamedTuple):
+    score: str
+    """As in "74.0% success"."""
+    judgement: str
+    is_good: bool = False
+
+
+def verdict_on(run: RunView, *, so_far: bool = False) -> Verdict:
+    """A learner aims at discounted value, so it is judged by that, and shown beside the ceiling."""
+    point, is_success = run.curve[-1], run.world.headline == "success"
+    show = percent if is_success else number
+    got = run.headline(point)
+    score = f"{show(got)} success" if is_success else f"return {show(got)}"
+    if run.target is None:
+        spread = (
+            f" (95%: {show(point.low)} to {show(point.high)})" if point.low < point.high else ""
+        )
+        return Verdict(score, f"sampled from real episodes{spread}")
+
+    ceiling, optimal = run.target
+    bound = f"no policy can pass {show(ceiling)}"
+    if so_far or run.values is None:
+        return Verdict(score, f"so far; {bound}" if run.steps else bound)
+    value, best = run.values
+    gamma, at_top = f"γ {run.config.gamma:g}", show(got) == show(ceiling)
+    if not is_near_optimal(value, best):
+        if show(got) == show(optimal) or got > optimal:
+            return Verdict(score, f"but slower than {gamma} asks for; {bound}")
+        aim = f"; learning at {gamma} can reach {show(optimal)}" * (show(optimal) != show(ceiling))
+        return Verdict(score, f"short of the best{aim}; {bound}")
+    is_optimal = value >= best - 1e-7 * abs(best)
+    judgement = f"optimal for {gamma}" if is_optimal else f"within 2% of optimal for {gamma}"
+    if ceiling <= 0 and is_success:
+        return Verdict(score, "no policy can reach the goal")
+    return Verdict(score, f"{judgement}; {'no policy does better' if at_top else bound}", True)
+
+
+def best_possible(run: RunView) -> str:
+    """What there is to aim at, before any training."""
+    if run.target is None:
+        return "Scores here are sampled from real episodes."
+    limit = f"within {count(run.world.max_steps, 'step')}"
+    if run.world.headline == "success":
+        return f"The best policy succeeds {percent(run.target.ceiling)} of the time, {limit}."
+    return f"The best policy earns {number(run.target.ceiling)} an episode, {limit}."
