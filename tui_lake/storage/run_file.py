@@ -29,7 +29,7 @@ from tui_lake.training.live import RESET
 from tui_lake.training.loop import BETWEEN_EPISODES, Position
 from tui_lake.training.run import Run, Source
 from tui_lake.worlds.array_file import MAX_FILE_BYTES
-from tui_lake.worlds.catalogue import build_world, is_file, kind_of
+from tui_lake.worlds.catalogue import build_world, built_in_kind, is_file, kind_of
 from tui_lake.worlds.lake_maps import is_named, lake_rows
 
 FORMAT_VERSION = 2
@@ -185,13 +185,14 @@ def _about(archive: ZipFile) -> About:
 def _config(archive: ZipFile, about: About, named_env: str | None) -> Settings:
     """The settings as they were worked out then, whatever the presets say today."""
     stored, changes = str(about.settings["env"]), dict[str, Any]()
+    request = Config(**about.request)  # Its env is used again when settings change.
     if is_file(stored):
         content = read_member(archive, "world_file", MAX_FILE_BYTES).tobytes()
         changes["env"] = WorldFile(stored, content)
-    elif (env := safe_env(stored, named_env)) != stored:
+    elif (env := safe_env(stored, named_env)) != stored or not built_in_kind(request.env):
         changes["env"] = env
     takes = kind_of(changes.get("env", stored)).takes
-    config = Settings.checked(Config(**about.request), takes, about.settings)
+    config = Settings.checked(request, takes, about.settings)
     _require(config.max_steps is not None, "the settings")
     # The rows in the file are the lake, whatever its name would mean today.
     if "map" in takes and not (is_named(config.map) and lake_rows(config) == about.map_rows):
