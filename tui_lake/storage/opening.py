@@ -21,6 +21,8 @@ from tui_lake.training.run import Run
 from tui_lake.training.starting import continued
 
 MAX_TABLE_BYTES = 8 * MAX_TABLE_CELLS + 2**20
+MAX_JSON_BYTES = 2**28
+"""An export holds its world's file too."""
 _PICKLE_SUFFIXES = (".pkl", ".pickle", ".p")
 
 
@@ -30,7 +32,8 @@ def load(path: str | PathLike[str], **settings: Any) -> Run:
     is_archive = read_start(path, 3) in (b"PK\3", b"PK\5")
     with reading(path):
         if not is_archive:
-            return import_table(_read_table(read_bytes(path, MAX_TABLE_BYTES), path), settings)
+            limit = MAX_JSON_BYTES if path.suffix.lower() == ".json" else MAX_TABLE_BYTES
+            return import_table(_read_table(read_bytes(path, limit), path), settings)
         with ZipFile(path) as archive:
             if not is_run_file(archive):
                 return import_table(_only_table(archive), settings)
