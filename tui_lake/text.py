@@ -35,6 +35,11 @@ def printable(text: object) -> str:
     )
 
 
+def one_line(text: str) -> str:
+    """Users' text as a title."""
+    return clipped(printable(" ".join(text.split())), 80)
+
+
 def clipped(text: str, room: int) -> str:
     return text if len(text) <= room else f"{text[: max(room - 1, 0)]}…"
 

@@ -87,10 +87,8 @@ def test_a_bad_map_is_refused_with_its_cause(text, cause):
             "row 4: HFFF",
             "row 4: H F F F",
             "hfxf",
-            "HFF#",
-            "....",
         ),
-        *("###F", "####", "#####", "# # # F", "#FXF", "#FFFF", "#FFF # a wall", "WWWW", "HFFF#"),
+        *("#####", "#FXF", "#FFFF", "HFFF#"),
     ],
 )
 @pytest.mark.parametrize("at", [0, 1, 3])
@@ -99,6 +97,23 @@ def test_a_line_that_could_be_a_row_is_never_dropped(line, at):
     lines.insert(at, line)
     with pytest.raises(InputError, match=f"line {at + 2}:"):
         parse_map("\n".join(["A title", *lines]))
+
+
+@pytest.mark.parametrize(
+    ("line", "row"),
+    [
+        *(("HFF#", "HFF#"), ("....", "FFFF"), ("###F", "###F"), ("####", "####")),
+        *(("# # # F", "###F"), ("#FFF # a wall", "#FFF"), ("WWWW", "####")),
+    ],
+)
+@pytest.mark.parametrize("at", [0, 1, 3])
+def test_a_line_of_walls_or_dots_is_a_row(line, row, at):
+    rows = ["SFFF", "FHFH", "FFFG"]
+    assert parse_map("\n".join(["A title", *rows[:at], line, *rows[at:]])) == (
+        *rows[:at],
+        row,
+        *rows[at:],
+    )
 
 
 @pytest.mark.parametrize(
@@ -112,9 +127,8 @@ def test_a_line_that_could_be_a_row_is_never_dropped(line, at):
         "#####, #S.G#, #.#W#, #####  # a maze",
     ],
 )
-def test_walls_are_told_from_comments(text, monkeypatch):
-    monkeypatch.setattr("tui_lake.worlds.map_text.TILES", "SFHG.#W")
-    assert parse_map(text) == ("#####", "#S.G#", "#.#W#", "#####")
+def test_walls_are_told_from_comments(text):
+    assert parse_map(text) == ("#####", "#SFG#", "#F###", "#####")
 
 
 @pytest.mark.parametrize("typed", ["fsf/hfh/gfg", "FSF,HFH,GFG", "FSF HFH GFG", "FSF/HFH/GFG/"])
@@ -150,7 +164,7 @@ def test_any_text_is_a_playable_map_or_a_refusal(text):
     except InputError:
         return
     assert len(set(map(len, rows))) == 1
-    assert {"S", "G"} <= set("".join(rows)) <= set("SFHG")
+    assert {"S", "G"} <= set("".join(rows)) <= set("SFHG#")
 
 
 def test_a_random_lake_is_gymnasiums_own_for_that_seed():

@@ -12,6 +12,12 @@ class WorldFile:
     name: str
     content: bytes = field(repr=False)
 
+    def __post_init__(self) -> None:
+        if not self.name.lower().endswith(
+            SUFFIXES
+        ):  # Any other name could be taken for a module's.
+            raise ValueError(f"A world's file ends in {' or '.join(SUFFIXES)}.")
+
     def __str__(self) -> str:
         return self.name
 

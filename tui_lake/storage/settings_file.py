@@ -4,6 +4,7 @@ import os
 import sys
 import tomllib
 from collections.abc import Mapping
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import tomli_w
 
 from tui_lake.config import Config, WorldFile
 from tui_lake.errors import InputError
-from tui_lake.storage.atomic import write_text
+from tui_lake.storage.atomic import write_text, writing
 from tui_lake.text import decode, read_bytes
 
 MAX_SETTINGS_BYTES = 2**20
@@ -23,7 +24,10 @@ def read_toml(path: Path) -> dict[str, Any]:
         table = tomllib.loads(decode(read_bytes(path, MAX_SETTINGS_BYTES), path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from error
-    if "\ufffd" in str(table):  # In a comment it does no harm.
+    outside_worlds = {
+        name: value for name, value in table.items() if name != "env" or type(value) is str
+    }
+    if "\ufffd" in str(outside_worlds):  # In a comment it does no harm.
         raise InputError(f"{path} has a value that is not UTF-8 text. Save it as UTF-8.")
     values = {name.lower().replace("-", "_"): value for name, value in table.items()}
     if len(values) < len(table):
@@ -54,14 +58,20 @@ def settings_from(values: Mapping[str, Any], path: Path, named_env: str | None) 
 
 
 def write_settings(config: Config, path: Path) -> None:
-    """Write what the user chose. The rest is left to the preset."""
+    """Write what the user chose. A world's file is copied in; the rest is the preset's."""
+    from tui_lake.worlds.catalogue import with_its_file
+
+    config = with_its_file(config)
     given = {name: value for name, value in config.as_json().items() if value is not None}
-    if (
-        isinstance(config.env, WorldFile) and "text" not in given["env"]
-    ):  # Too large for a file of settings.
-        given["env"] = str(config.env)
+    if isinstance(file := config.env, WorldFile) and len(file.content) > MAX_SETTINGS_BYTES // 4:
+        # Named by its content, so that the copy never takes the place of another file.
+        given["env"] = f"{sha256(file.content).hexdigest()[:8]}-{Path(file.name).name}"
+        with writing(path.with_name(given["env"])) as copy:
+            copy.write(file.content)
     try:
-        text = tomli_w.dumps({"preset": config.get("preset", "default")} | given)
+        text = tomli_w.dumps(
+            {"preset": config.get("preset", "default")} | given, multiline_strings=True
+        )
     except TypeError as error:
         raise InputError("TOML has no way to write a null in env_args.") from error
     write_text(path, text)
@@ -89,8 +99,10 @@ def safe_env(env: str | WorldFile, named_env: str | None) -> str | WorldFile:
 def _is_loaded(env: str) -> bool:
     from gymnasium import registry
 
+    from tui_lake.worlds.catalogue import kinds_in
+
     module, _, name = env.rpartition(":")
-    if module and hasattr(sys.modules.get(module), "KINDS"):
+    if name in kinds_in(sys.modules.get(module)):
         return True
     if name not in registry or (module and module not in sys.modules):
         return False

@@ -52,6 +52,11 @@ class SweepFolder:
                 )
             folder.sweep = folder.sweep.upgraded()
             return folder
+        if len(plan := sweep.to_json()) > MAX_PLAN_BYTES:
+            raise InputError(
+                "A sweep keeps a copy of its worlds, and these pass the limit of "
+                f"{MAX_PLAN_BYTES // 2**20} MB."
+            )
         folder = cls(path, sweep)
         with folder.locked():
             for name in _OUTPUTS:
@@ -60,7 +65,7 @@ class SweepFolder:
                         f"{path / name} exists. Choose another folder, or add --force."
                     )
                 (path / name).unlink(missing_ok=True)
-            write_text(path / SWEEP_PLAN, sweep.to_json())
+            write_text(path / SWEEP_PLAN, plan)
         return folder
 
     @contextmanager

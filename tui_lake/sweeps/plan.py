@@ -106,9 +106,13 @@ class Sweep:
 
     def made_ready(self, named_env: str | None) -> Self:
         """A sweep that was read from a folder, checked for safety and brought up to date."""
-        for variant in self.variants:
-            safe_env(variant.config.env, named_env)
-        return self.upgraded()
+        variants = [
+            each
+            if (env := safe_env(each.config.env, named_env)) == each.config.env
+            else each._replace(config=Config(**{**each.config, "env": env}))
+            for each in self.variants
+        ]
+        return replace(self, variants=variants).upgraded()
 
     def upgraded(self) -> Self:
         """With the settings that its finished runs had, wherever the defaults have changed."""
@@ -162,7 +166,7 @@ def read_sweep_file(path: Path, named_env: str | None) -> tuple[Config, dict[str
     for name in vary.keys() & {"map", "env"}:
         vary[name] = [beside(path, value) for value in vary[name]]
     for env in vary.get("env", ()):
-        safe_env(str(env), named_env)
+        settings_from({"env": env}, path, named_env)
     return settings_from(values, path, named_env), vary, seeds
 
 

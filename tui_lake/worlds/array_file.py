@@ -11,17 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_lake.config import WorldFile, WorldSettings
-from tui_lake.config.limits import MAX_TABLE_CELLS
 from tui_lake.errors import InputError
 from tui_lake.numpy_files import read_member, reading
+from tui_lake.text import one_line
 from tui_lake.worlds.actions import numbered_actions
+from tui_lake.worlds.grid import FLOOR, Grid, Tile
 from tui_lake.worlds.model import Flags, Floats, Model
 from tui_lake.worlds.world import Kind, World
 
-MAX_ENTRIES = 2**23
+MAX_ENTRIES, MAX_ACTIONS = 2**23, 2**16
 MAX_FILE_BYTES = 2 * 8 * MAX_ENTRIES + 2**20
 _NAMES = ("p", "r", "start", "terminal")
 _SUM_TOLERANCE = 1e-5
+_END = Tile("E", "special", "END", "a terminal state", "ended", ends=True)
 
 
 def kind_of_arrays(file: WorldFile) -> Kind:
@@ -42,13 +44,13 @@ def _build(file: WorldFile, settings: WorldSettings) -> World:
             arrays = {name: read_member(archive, stored[name], 8 * MAX_ENTRIES) for name in stored}
         except InputError as error:
             raise InputError(
-                f"{error} P and R hold numbers, at most {MAX_ENTRIES:,} each."
+                f"{error} P and R are dense arrays of at most {MAX_ENTRIES:,} numbers each."
             ) from None
         model = model_from_arrays(arrays)
     actions = numbered_actions(range(model.reward.shape[1]))
-    return World.of_model(
-        Path(file.name).stem, model, actions, task="Earn as much reward as you can."
-    )
+    grid = Grid.wrapped([_END if final else FLOOR for final in model.is_final()], "state")
+    task = "Earn as much reward as you can."
+    return World.of_model(one_line(Path(file.name).stem), model, actions, task=task, grid=grid)
 
 
 def model_from_arrays(arrays: Mapping[str, NDArray[Any]]) -> Model:
@@ -67,8 +69,10 @@ def model_from_arrays(arrays: Mapping[str, NDArray[Any]]) -> Model:
             + (" If it is P[state, action, next], save P.transpose(1, 0, 2)." if turned else "")
         )
     n_actions, n_states, _ = transitions.shape
-    if transitions.size > MAX_ENTRIES or n_states * n_actions > MAX_TABLE_CELLS:
+    if transitions.size > MAX_ENTRIES:
         raise InputError(f"P has {transitions.size:,} entries; the limit is {MAX_ENTRIES:,}.")
+    if n_actions > MAX_ACTIONS:
+        raise InputError(f"P has {n_actions:,} actions; the limit is {MAX_ACTIONS:,}.")
     terminal = _terminal(arrays.get("terminal"), n_states)
     probability = transitions.transpose(1, 0, 2).astype(np.float64)
     probability[terminal] = np.eye(n_states)[terminal][:, None]  # Whatever their rows say.
@@ -131,7 +135,7 @@ def _terminal(given: NDArray[Any] | None, n_states: int) -> Flags:
 def _start(given: NDArray[Any] | None, terminal: Flags) -> Floats:
     """A probability for each state, or the number of one state."""
     start = (~terminal).astype(np.float64)
-    if given is not None and given.size == 1 < len(start) and given.item() in range(len(start)):
+    if given is not None and given.size == 1 and given.item() in range(len(start)):
         start = (np.arange(len(start)) == given.item()).astype(np.float64)
     elif given is not None:
         start = given.astype(np.float64)

@@ -1,10 +1,12 @@
 """From a request to its world: finding the kind that `env` names, and building it."""
 
 import os
+import re
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import gymnasium
@@ -19,13 +21,15 @@ from tui_lake.config import (
     world_settings,
 )
 from tui_lake.config.defaults import SMALL_LAKE
+from tui_lake.config.limits import MAX_STATES, MAX_TABLE_CELLS
 from tui_lake.config.world_file import SUFFIXES
-from tui_lake.errors import InputError
+from tui_lake.errors import InputError, LakeError
 from tui_lake.text import read_bytes
 from tui_lake.worlds import array_file, gym_world
 from tui_lake.worlds.grid_file import kind_of_grid
 from tui_lake.worlds.lake_maps import is_named, lake_rows
 from tui_lake.worlds.map_text import MAX_MAP_BYTES
+from tui_lake.worlds.model import Unfaithful
 from tui_lake.worlds.world import Kind, World
 
 BUILT_IN = Path(__file__).parent / "built_in"
@@ -35,9 +39,17 @@ BUILT_IN = Path(__file__).parent / "built_in"
 def built_in_kinds() -> dict[str, Kind]:
     kinds: list[Kind] = []
     for path in sorted(BUILT_IN.glob("[!_]*.py")):
-        kinds += import_module(f"{__package__}.built_in.{path.stem}").KINDS
+        kinds += kinds_in(import_module(f"{__package__}.built_in.{path.stem}")).values()
     kinds += [kind_of_grid(_read(path)) for path in sorted(BUILT_IN.glob("*.toml"))]
     return {kind.name: kind for kind in sorted(kinds, key=lambda kind: kind.rank)}
+
+
+def kinds_in(module: ModuleType | None) -> dict[str, Kind]:
+    listed = getattr(module, "KINDS", ())
+    listed = (
+        [listed] if isinstance(listed, Kind) else listed
+    )  # A tuple of one that lacks its comma.
+    return {kind.name: kind for kind in listed if isinstance(kind, Kind)}
 
 
 def built_in_kind(env: str | WorldFile) -> Kind | None:
@@ -48,9 +60,9 @@ def built_in_kind(env: str | WorldFile) -> Kind | None:
 @cache
 def _spellings() -> dict[str, Kind]:
     return {
-        name.lower(): kind
+        name.lower().replace("_", "-"): kind
         for kind in built_in_kinds().values()
-        for name in (kind.name, kind.name.partition("-v")[0], *kind.retired)
+        for name in (kind.name, re.sub(r"-v\d+$", "", kind.name), *kind.retired)
     }
 
 
@@ -61,22 +73,26 @@ def is_file(env: str | WorldFile) -> bool:
 def kind_of(env: str | WorldFile) -> Kind:
     """This reads a world's file, or imports its module."""
     if is_file(env):
-        file = env if isinstance(env, WorldFile) else _read(Path(os.path.expanduser(env)))  # noqa: PTH111
+        file = env if isinstance(env, WorldFile) else _read(env)
         is_grid = file.name.lower().endswith(".toml")
         return kind_of_grid(file) if is_grid else array_file.kind_of_arrays(file)
     if kind := built_in_kind(env):
         return kind._replace(implied={**kind.implied, "env": kind.name})
     module, _, name = str(env).rpartition(":")
-    own = getattr(gym_world.imported(module), "KINDS", ()) if module else ()
-    found = (each for each in own if isinstance(each, Kind) and each.name == name)
-    return next(found, None) or gym_world.kind_of_id(str(env))
+    own = kinds_in(gym_world.imported(module)) if module else {}
+    if own and name not in own and not gym_world.definition(name):
+        raise InputError(f"{module} has no world {name}. It has: {', '.join(own)}.")
+    return own.get(name) or gym_world.kind_of_id(str(env))
+
+
+def with_its_file(request: Config) -> Config:
+    is_a_path = isinstance(request.env, str) and is_file(request.env)
+    return Config(**{**request, "env": _read(str(request.env))}) if is_a_path else request
 
 
 def made_whole(request: Config) -> Config:
     """The same request, holding the content of any file that it names, as files change or go."""
-    if isinstance(request.env, str) and is_file(request.env):
-        file = _read(Path(os.path.expanduser(request.env)))  # noqa: PTH111
-        request = Config(**{**request, "env": file})
+    request = with_its_file(request)
     kind, arguments = kind_of(request.env), dict(request.get("env_args", {}))
     for argument in [name for name in arguments if name in kind.arguments]:
         name = kind.arguments[argument]
@@ -140,9 +156,30 @@ class _Order:
 
 @lru_cache(maxsize=4)
 def _build(order: _Order) -> World:
-    return replace(
-        order.kind.build(order.asked), takes=order.kind.takes, implied=order.kind.implied
-    )
+    kind = order.kind
+    try:
+        world = kind.build(order.asked)
+        _check_sizes(world)
+    except (LakeError, MemoryError):
+        raise
+    except Exception as error:  # It can be the user's own code, which can raise anything.
+        cause = error if isinstance(error, Unfaithful) else f"{type(error).__name__}: {error}"
+        raise InputError(f"Cannot build {kind.name}: {cause}.") from error
+    return replace(world, takes=kind.takes, implied=kind.implied)
+
+
+def _check_sizes(world: World) -> None:
+    """Compiled code checks no bounds, so the parts of a world have to agree."""
+    n_states, n_actions = world.shape
+    if n_states > MAX_STATES or n_states * n_actions > MAX_TABLE_CELLS:
+        raise Unfaithful(
+            f"it has {n_states:,} states and {n_actions:,} actions; the limit is "
+            f"{MAX_STATES:,} states and {MAX_TABLE_CELLS:,} table cells"
+        )
+    if world.model and (shape := world.model.reward.shape[:2]) != world.shape:
+        raise Unfaithful(f"its states and actions are {world.shape}, and its model's {shape}")
+    if world.grid and world.grid.states.max() >= n_states:
+        raise Unfaithful(f"its grid has more places than its {n_states:,} states")
 
 
 @lru_cache(maxsize=8)
@@ -155,7 +192,8 @@ def _with_step_limit(world: World, max_steps: int | None) -> World:
     return replace(world, max_steps=max_steps)
 
 
-def _read(path: Path) -> WorldFile:
+def _read(name: str | Path) -> WorldFile:
+    path = Path(os.path.expanduser(name))  # noqa: PTH111
     limit = MAX_MAP_BYTES if path.suffix.lower() == ".toml" else array_file.MAX_FILE_BYTES
     return _shared(WorldFile(path.name, read_bytes(path, limit)))
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Annotated, Any
+from unicodedata import normalize
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from tui_lake.config import WorldFile, WorldSettings
 from tui_lake.config.limits import MAX_STEP_LIMIT
 from tui_lake.errors import InputError
-from tui_lake.text import decode, number
+from tui_lake.text import count, decode, number, one_line
 from tui_lake.worlds.grid import FLOOR, GOAL, HOLE, START, WALL, Grid, Tile
 from tui_lake.worlds.grid_world import grid_world
 from tui_lake.worlds.map_text import check_size
@@ -49,16 +50,25 @@ class GridFile(_Strict):
     @field_validator("rows", mode="before")
     @classmethod
     def _from_a_block_of_text(cls, rows: Any) -> Any:
-        return rows.split() if isinstance(rows, str) else rows
+        """One row a line. On a line that is alone, spaces part rows, unless they part tiles."""
+        if not isinstance(rows, str):
+            return rows
+        is_one_line, words = len(rows.strip().splitlines()) == 1, rows.split()
+        return words if is_one_line and max(map(len, words)) > 1 else rows.splitlines()
 
     def palette(self) -> dict[str, Tile]:
-        lower = {symbol.lower(): tile for symbol, tile in USUAL_TILES.items()}
-        return lower | USUAL_TILES | {key: _tile(key, each) for key, each in self.tiles.items()}
+        tiles = USUAL_TILES | {
+            _plain(key): _tile(_plain(key), each) for key, each in self.tiles.items()
+        }
+        return {symbol.lower(): tiles[symbol] for symbol in USUAL_TILES} | tiles
 
     def grid(self) -> Grid:
         """Raises InputError, naming the place of any fault."""
         palette = self.palette()
-        rows = [row if " " in palette else row.replace(" ", "") for row in self.rows if row]
+        packed = (row if " " in palette else "".join(row.split()) for row in self.rows)
+        rows = [_plain(row) for row in packed if row]
+        if "\ufffd" in "".join(rows):
+            raise InputError("a tile is not UTF-8 text. Save the file as UTF-8.")
         width = Counter(map(len, rows or [""])).most_common(1)[0][0]
         check_size(len(rows), width)
         for at, row in enumerate(rows, 1):
@@ -68,11 +78,13 @@ class GridFile(_Strict):
                     "or F, #, H and G, or say under [tiles] what it does."
                 )
             if len(row) != width:
-                raise InputError(f"row {at} has {len(row)} tiles, the others {width}.")
+                raise InputError(f"row {at} has {count(len(row), 'tile')}, the others {width}.")
         if not any(palette[char].start for char in {*"".join(rows)}):
             raise InputError("there is no start: put an S in rows.")
         if self.wind and len(self.wind) != width:
-            raise InputError(f"wind has {len(self.wind)} numbers for {width} columns.")
+            raise InputError(
+                f"wind has {count(len(self.wind), 'number')} for {count(width, 'column')}."
+            )
         grid = Grid.drawn(rows, palette, self.wind)
         for tile in grid.palette:
             if tile.to and not (
@@ -117,21 +129,32 @@ def kind_of_grid(file: WorldFile) -> Kind:
 
 def _build(file: WorldFile, settings: WorldSettings) -> World:
     described, rate = read_grid(file), settings.success_rate if settings.slippery else 1.0
-    title = described.title or Path(file.name).stem
+    title = one_line(described.title or Path(file.name).stem)
     slip = f" · slippery ({rate:.3g})" if rate < 1 else ""
     world = grid_world(title + slip, described.grid(), rate, settings.step_reward)
     return replace(world, max_steps=described.max_steps or world.max_steps)
 
 
+def _plain(symbols: str) -> str:
+    """One code point a tile, though an accent or the mark that makes an emoji is typed as two."""
+    return normalize("NFC", symbols).replace("\ufe0f", "")
+
+
 def _tile(symbol: str, rules: TileRules) -> Tile:
     if len(symbol) != 1 or not symbol.isprintable():
         raise InputError(f"the tile {symbol!r} must be named by one character.")
+    if symbol in "SHG" and rules.model_fields_set == {
+        "reward"
+    }:  # A hole that costs is a hole still.
+        return USUAL_TILES[symbol]._replace(reward=rules.reward)
     ends = rules.ends or rules.goal
     roles = {"wall": rules.wall, "start": rules.start, "ends": ends, "to": rules.to}
     if len(chosen := [role for role in roles if roles[role]]) > 1:
         raise InputError(f"tile {symbol} cannot have both {chosen[0]} and {chosen[1]}.")
     if rules.goal and not rules.ends and "ends" in rules.model_fields_set:
         raise InputError(f"tile {symbol} is a goal, so it ends the episode.")
+    if rules.wall and rules.reward is not None:
+        raise InputError(f"tile {symbol} is a wall, so no one arrives there to be paid its reward.")
     if rules.wall:
         return WALL
     plain = Tile(symbol, reward=rules.reward, ends=ends, start=rules.start, to=rules.to)

@@ -81,6 +81,10 @@ def _task(grid: Grid, success_rate: float, step_reward: float) -> str:
     if grid.wind:
         words.append("The wind pushes up." if min(grid.wind) >= 0 else "The wind pushes.")
     if success_rate < 1:
-        odds = "2 times in 3" if success_rate == 1 / 3 else f"{1 - success_rate:.0%} of the time"
+        odds = (
+            "2 times in 3"
+            if success_rate == 1 / 3
+            else f"{100 * (1 - success_rate):.3g}% of the time"
+        )
         words.append(f"A move slips sideways {odds}.")
     return " ".join(words)

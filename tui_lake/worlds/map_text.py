@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tui_lake.config.limits import MAX_STATES
 from tui_lake.errors import InputError
-from tui_lake.text import decode, read_bytes
+from tui_lake.text import count, decode, read_bytes
 
 Rows = tuple[str, ...]
 
@@ -194,7 +194,9 @@ def check_rows(rows: Rows, lines: Sequence[int] = ()) -> Rows:
                 f"Use S (start), F or . (frozen), H (hole), G (goal) and # or W (wall).{remark}"
             )
         if len(row) != usual_width:
-            raise InputError(f"{line}row {number} has {len(row)} tiles, the others {usual_width}.")
+            raise InputError(
+                f"{line}row {number} has {count(len(row), 'tile')}, the others {usual_width}."
+            )
     for tile, meaning in (("S", "start"), ("G", "goal")):
         if not any(tile in row for row in rows):
             raise InputError(f"There is no {tile}: the lake needs a {meaning}.")

@@ -55,9 +55,18 @@ Outcome = tuple[float, int, float, bool]
 
 
 def model_from(
-    outcomes: Callable[[int, int], Iterable[Outcome]], start: Floats, states: range, actions: range
+    outcomes: Callable[[int, int], Iterable[Outcome]],
+    start: int | Floats,
+    states: range,
+    actions: range,
 ) -> Model:
-    """Ask for the outcomes of each state and action. Raises Unfaithful if they are unsound."""
+    """Ask for the outcomes of each state and action. Raises Unfaithful if they are unsound.
+
+    `start` is a state, or a probability for each.
+    """
+    chances = np.array(np.equal(states, start) if np.ndim(start) == 0 else start, np.float64)
+    if chances.shape != (len(states),) or chances.min() < 0 or not np.isclose(chances.sum(), 1):
+        raise Unfaithful("start is neither a state nor a probability for each state")
 
     def listed(state: int, action: int) -> list[Any]:
         try:
@@ -93,5 +102,5 @@ def model_from(
             raise Unfaithful(f"state {states[state]}, action {actions[action]} has {fault}")
     ends = terminated.astype(np.bool_)
     return Model(
-        probability, next_state.astype(np.uint32), reward, ends, np.zeros_like(ends), start
+        probability, next_state.astype(np.uint32), reward, ends, np.zeros_like(ends), chances
     )

@@ -1,4 +1,4 @@
-"""Gymnasium's own pictures of an episode, for the window and for GIFs. They need pygame."""
+"""An environment's own pictures of an episode, for the window and for GIFs."""
 
 import os
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ from tui_lake.storage.atomic import writing
 from tui_lake.text import count, printable
 from tui_lake.worlds.environment import NumberedEnv, Recipe
 from tui_lake.worlds.episodes import Episode
+from tui_lake.worlds.gym_world import imported
 from tui_lake.worlds.world import World
 
 MAX_GIF_FRAMES = 1000
@@ -48,6 +49,8 @@ class Camera:
     def __init__(self, recipe: Recipe, render_mode: str = "rgb_array") -> None:
         os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
         self.recipe = recipe
+        if not recipe.maker and (module := recipe.name.rpartition(":")[0]):
+            imported(module)  # The window's process does not look in the current folder by itself.
         self._env = NumberedEnv(recipe, render_mode)
 
     def take(self, shot: Shot) -> NDArray[np.uint8]:
@@ -103,7 +106,8 @@ def write_gif(episode: Episode, path: Path, fps: float) -> int:
     """Returns the number of frames: the start and each step, up to `MAX_GIF_FRAMES`."""
     from PIL import Image, ImageDraw, ImageOps
 
-    require_pygame("A GIF")
+    if not episode.world.recipe.maker:  # Our own worlds draw without it.
+        require_pygame("A GIF")
     camera, n_frames = Camera(episode.world.recipe), min(len(episode.moves) + 1, MAX_GIF_FRAMES)
 
     def frames() -> Iterator[Image.Image]:

@@ -1,14 +1,18 @@
 """Forest management, the example of the MDP toolbox (Chadès and others, 2014). It never ends."""
 
-import numpy as np
-
-from tui_lake.config import WorldSettings
 from tui_lake.config.limits import MAX_STATES
-from tui_lake.errors import InputError
-from tui_lake.worlds.actions import Action
-from tui_lake.worlds.grid import FLOOR, Grid
-from tui_lake.worlds.model import Outcome, model_from
-from tui_lake.worlds.world import Kind, World, parameters
+from tui_lake.worlds.parts import (
+    FLOOR,
+    Action,
+    Grid,
+    InputError,
+    Kind,
+    Outcome,
+    World,
+    WorldSettings,
+    model_from,
+    parameters,
+)
 
 _WAIT = 0
 
@@ -29,7 +33,7 @@ def build(settings: WorldSettings) -> World:
 
     return World.of_model(
         f"Forest · {size:,} states",
-        model_from(outcomes, 1.0 * (np.arange(size) == 0), range(size), range(2)),
+        model_from(outcomes, 0, range(size), range(2)),
         (Action("wait", "W"), Action("cut", "C")),
         task=f"Cut for 1, or wait: the oldest forest pays {given['r1']:g} a year, but may burn.",
         grid=Grid.wrapped([FLOOR] * size, "age"),

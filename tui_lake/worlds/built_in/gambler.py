@@ -2,12 +2,20 @@
 
 import numpy as np
 
-from tui_lake.config import WorldSettings
-from tui_lake.errors import InputError
-from tui_lake.worlds.actions import Action
-from tui_lake.worlds.grid import FLOOR, GOAL, HOLE, Grid
-from tui_lake.worlds.model import Outcome, model_from
-from tui_lake.worlds.world import Kind, World, parameters
+from tui_lake.worlds.parts import (
+    FLOOR,
+    GOAL,
+    HOLE,
+    Action,
+    Grid,
+    InputError,
+    Kind,
+    Outcome,
+    World,
+    WorldSettings,
+    model_from,
+    parameters,
+)
 
 _RUIN = HOLE._replace(symbol="0", label="RUIN", noun="ruin", arrival="lost it all", material="")
 
@@ -32,7 +40,7 @@ def build(settings: WorldSettings) -> World:
         f"Gambler · heads {heads:g}",
         model.with_goals(capitals == goal, playing),
         tuple(Action(f"stake {stake}", str(stake)) for stake in stakes),
-        task=f"Stake part of your capital on each toss, to reach {goal}. Heads comes {heads:.0%}.",
+        task=f"Stake some capital on each toss, to reach {goal}. You win {heads:.0%} of tosses.",
         goals=capitals == goal,
         headline="success",
         grid=Grid.wrapped([_RUIN, *[FLOOR] * (goal - 1), GOAL], "capital"),

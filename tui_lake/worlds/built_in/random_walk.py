@@ -2,12 +2,22 @@
 
 import numpy as np
 
-from tui_lake.config import WorldSettings
-from tui_lake.errors import InputError
-from tui_lake.worlds.actions import Action
-from tui_lake.worlds.grid import FLOOR, GOAL, HOLE, START, Grid
-from tui_lake.worlds.model import Outcome, model_from
-from tui_lake.worlds.world import Kind, World, parameters
+from tui_lake.text import count
+from tui_lake.worlds.parts import (
+    FLOOR,
+    GOAL,
+    HOLE,
+    START,
+    Action,
+    Grid,
+    InputError,
+    Kind,
+    Outcome,
+    World,
+    WorldSettings,
+    model_from,
+    parameters,
+)
 
 _LEFT_END = HOLE._replace(
     symbol="E", label="END", noun="the left end", arrival="ended on the left", material=""
@@ -27,9 +37,9 @@ def build(settings: WorldSettings) -> World:
 
     states, row = np.arange(size + 2), "E" + "S".center(size, "F") + "G"
     grid = Grid.drawn([row], {"E": _LEFT_END, "F": FLOOR, "S": START, "G": GOAL})
-    model = model_from(outcomes, 1.0 * (states == row.index("S")), range(size + 2), range(1))
+    model = model_from(outcomes, row.index("S"), range(size + 2), range(1))
     return World.of_model(
-        f"Random walk · {size} states",
+        f"Random walk · {count(size, 'state')}",
         model.with_goals(states == size + 1, grid.stood_on(size + 2)),
         (Action("walk", "↔"),),
         max_steps=min(max(1000, 10 * size**2), 100_000),
