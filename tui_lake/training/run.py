@@ -11,6 +11,7 @@ import numpy as np
 
 from tui_lake.analysis.diagnoses import Diagnosis, Evidence, diagnose
 from tui_lake.analysis.evaluation import follow, greedy_policy, table_error
+from tui_lake.analysis.planning import METHODS
 from tui_lake.analysis.reach import reachable
 from tui_lake.analysis.sampling import sample_score
 from tui_lake.analysis.scores import Score, ceiling, exact_score, optimum
@@ -23,6 +24,11 @@ from tui_lake.worlds.model import Counts, Flags, Floats
 from tui_lake.worlds.world import World
 
 Source = Literal["trained", "imported", "value-iteration", "policy-iteration"]
+
+_ESTIMATED = (
+    "The plan is for a model estimated by stepping the real environment from random points of each "
+    "bin, so it may not be the best there is. The score is from real episodes."
+)
 
 # Where scores are sampled, the share of the training steps spent on the curve and on the score.
 _CURVE_SAMPLING, _SCORE_SAMPLING = 0.03, 0.07
@@ -51,6 +57,10 @@ class Run:
     """For each change of settings on the way: after how many episodes, and what changed."""
     _scored: tuple[bytes, Score] | None = None
     _followed: dict[bytes, tuple[float, float]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.is_estimated and _ESTIMATED not in self.notes:
+            self.notes.append(_ESTIMATED)
 
     def __repr__(self) -> str:
         return f"<Run {self.world.title} · {self.method} · {self.episodes:,} episodes>"
@@ -101,7 +111,14 @@ class Run:
     def method(self) -> str:
         if self.steps or self.source == "trained":
             return self.config.learner.title
-        return "imported table" if self.source == "imported" else self.source.replace("-", " ")
+        if self.source == "imported":
+            return "imported table"
+        return self.source.replace("-", " ") + " on an estimated model" * self.is_estimated
+
+    @property
+    def is_estimated(self) -> bool:
+        """Whether the table is a planner's, from a model that was only estimated."""
+        return self.source in METHODS and not self.steps and self.world.plans_on_estimates
 
     @property
     def known(self) -> Flags:

@@ -3,11 +3,13 @@
 import warnings
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
+from tui_lake.analysis.estimating import plan_on_estimates
 from tui_lake.analysis.planning import METHODS
 from tui_lake.config import SETTINGS, Config, Settings, resolve
 from tui_lake.config.setting import as_text
@@ -38,17 +40,17 @@ def train(config: Config | Settings | None = None) -> Run:
 
 
 def solve(config: Config | Settings | None = None, method: str = "value-iteration") -> Run:
-    """Work out the optimal table from the transition probabilities."""
+    """Work out the optimal table from the transition probabilities, or an estimate of them."""
     if method not in METHODS:
         raise InputError(f"method must be one of {', '.join(METHODS)}, not {method!r}.")
     request = config.request if isinstance(config, Settings) else config or Config()
     if not resolve(request).learner.learns_values:
         request = request.without("algorithm")
     config, world = settle(request)
-    model = world.exact_model
+    model = None if world.plans_on_estimates else world.exact_model
     METHODS[method](build_world(Config(map="SF/FG")).exact_model, 0.5)  # Compiles, untimed.
-    began = perf_counter()
-    plan = METHODS[method](model, config.gamma)
+    began, planner = perf_counter(), partial(METHODS[method], gamma=config.gamma)
+    plan = planner(model) if model else plan_on_estimates(world, planner, config.seed)
     seconds = perf_counter() - began
     values = (plan.q_table - shaping_potential(world, config)[:, None]) * world.playable[:, None]
     source: Source = "value-iteration" if method == "value-iteration" else "policy-iteration"

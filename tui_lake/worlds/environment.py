@@ -75,9 +75,11 @@ class NumberedEnv:
         self.n_states = prod(part.stop - part.start for part in self.ranges)
         self.n_actions = int(actions.n)
         if self.n_states > MAX_STATES or self.n_states * self.n_actions > MAX_TABLE_CELLS:
+            states = f"{self.n_states:,}" if self.n_states < 10**12 else "over a trillion"
             raise InputError(
-                f"{self.name} has {self.n_states:,} states and {self.n_actions:,} actions; the "
-                f"limit is {MAX_STATES:,} states and {MAX_TABLE_CELLS:,} table cells."
+                f"{self.name} has {states} states and {self.n_actions:,} actions; the limit is "
+                f"{MAX_STATES:,} states and {MAX_TABLE_CELLS:,} table cells."
+                + (" Use fewer bins." if recipe.bins else "")
             )
         self.first_action = int(actions.start)
         self.number = numberer(observations, self.parts)

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
@@ -20,7 +20,7 @@ from tui_lake.worlds.environment import NumberedEnv, Recipe
 from tui_lake.worlds.fidelity import faithful_model
 from tui_lake.worlds.grid import Grid
 from tui_lake.worlds.model import Unfaithful
-from tui_lake.worlds.observations import Part
+from tui_lake.worlds.observations import Part, continuous_parts
 from tui_lake.worlds.world import USUAL_STEP_LIMIT, Kind, World
 
 TAKES = frozenset({"env_args", "bins", "bounds"})
@@ -30,9 +30,20 @@ def kind_of_id(env_id: str) -> Kind:
     return Kind(env_id, "", build, TAKES)
 
 
-def build(settings: WorldSettings, names: Sequence[str] = ()) -> World:
-    arguments = json.dumps(settings.env_args)
-    return gym_world(Recipe(str(settings.env), arguments, settings.bins, settings.bounds), names)
+def build(settings: WorldSettings, names: Sequence[str] = (), title: str = "") -> World:
+    world = gym_world(_recipe(settings), names)
+    bins = "x".join(str(len(part)) for part in world.observation_parts) if settings.bins else ""
+    return replace(world, title=f"{title or world.title} {bins}".rstrip())
+
+
+def needs_bins(settings: WorldSettings) -> list[bool]:
+    """For each part of an observation. It can be asked before any bins are known."""
+    with closing(_recipe(settings).make()) as env:
+        return continuous_parts(env.observation_space)
+
+
+def _recipe(settings: WorldSettings) -> Recipe:
+    return Recipe(str(settings.env), json.dumps(settings.env_args), settings.bins, settings.bounds)
 
 
 def gym_world(recipe: Recipe, names: Sequence[str] = (), *, read_p: bool = True) -> World:
@@ -57,7 +68,7 @@ def gym_world(recipe: Recipe, names: Sequence[str] = (), *, read_p: bool = True)
         model,
         min(*limits, MAX_STEP_LIMIT),
         task="Earn as much reward as you can.",
-        grid=_slice(parts) if len(parts) > 1 else None,
+        grid=_slice(parts, env) if len(parts) > 1 else None,
         state_legend=f"({', '.join(part.name for part in parts)})" if len(parts) > 1 else "",
         doubt=doubt,
         own_limit=env.own_limit,
@@ -65,17 +76,18 @@ def gym_world(recipe: Recipe, names: Sequence[str] = (), *, read_p: bool = True)
     )
 
 
-def _slice(parts: Sequence[Part]) -> Grid:
-    """The two parts with the most values are drawn, and the others start at their middle."""
+def _slice(parts: Sequence[Part], env: NumberedEnv) -> Grid:
+    """The two parts with the most values are drawn, with the others as an episode starts."""
     down, across = sorted(sorted(range(len(parts)), key=lambda at: len(parts[at].values))[-2:])
     if parts[down].bounds:  # A position before its speed is a phase plot, with the position across.
         down, across = across, down
     axes = [part.as_axis(named=at not in (down, across)) for at, part in enumerate(parts)]
     grid = Grid.sliced(axes, down, across)
-    middle = 0
-    for dial in grid.dials:
-        middle = middle * len(dial.labels) + len(dial.labels) // 2
-    return replace(grid, usual_layer=middle)
+    if parts[down].bounds:  # A quantity grows upwards. Whole numbers may be the rows of a maze.
+        upwards = axes[down]._replace(labels=axes[down].labels[::-1])
+        grid = replace(grid, states=grid.states[:, ::-1].copy(), axes=(upwards, axes[across]))
+    with env.blamed():
+        return replace(grid, usual_layer=grid.locate(env.reset(seed=0))[2])
 
 
 def imported(module: str) -> ModuleType:

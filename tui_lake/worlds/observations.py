@@ -1,6 +1,7 @@
 """Numbering an environment's observations, with continuous ones cut into bins."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from math import isfinite, prod
 from typing import Any, NamedTuple
 
@@ -9,10 +10,12 @@ from gymnasium import spaces
 
 from tui_lake.errors import InputError
 from tui_lake.worlds.grid import Axis
+from tui_lake.worlds.model import Counts, Floats
 
 Bounds = tuple[tuple[float, float], ...]
 
 _ENDLESS = 1e30
+_MAX_PARTS = 30
 
 
 class Part(NamedTuple):
@@ -39,7 +42,9 @@ def parts_of(
     space: spaces.Space[Any], bins: Sequence[int] | None, bounds: Bounds | None
 ) -> list[Part]:
     """Raises InputError, to be read after the environment's name, if it cannot be numbered."""
-    found = list(_parts(space, "", as_continuous=bins is not None))
+    found = _first_parts(space, as_continuous=bins is not None)
+    if len(found) > _MAX_PARTS:
+        raise InputError(f"has over {_MAX_PARTS} numbers to an observation: too many for a table.")
     parts = [part._replace(name=part.name or f"part {at + 1}") for at, part in enumerate(found)]
     continuous = [at for at, part in enumerate(parts) if part.bounds]
     if not continuous:
@@ -59,32 +64,42 @@ def parts_of(
         if not high - low < _ENDLESS:
             raise InputError(
                 f"has no limits to {parts[at].name} of its observations. Give the range of each "
-                "part, as with --bounds=-1:1,0:5."
+                "part, as with --bounds -1:1,0:5."
             )
-        if high < low or (bounds and high == low):
+        if bounds and high <= low:
             raise InputError(f"cannot be binned from {low:g} to {high:g}: bounds are LOW:HIGH.")
         size = bins[order % len(bins)]
         parts[at] = Part(parts[at].name, range(size), (low, high if high > low else low + 1))
     return parts
 
 
+def continuous_parts(space: spaces.Space[Any]) -> list[bool]:
+    """For each part of an observation, whether it needs bins."""
+    return [part.bounds is not None for part in _first_parts(space, as_continuous=False)]
+
+
+def _first_parts(space: spaces.Space[Any], *, as_continuous: bool) -> list[Part]:
+    """No more than it takes to refuse a picture, which has millions."""
+    return list(islice(_parts(space, "", as_continuous), _MAX_PARTS + 1))
+
+
 def _parts(space: spaces.Space[Any], name: str, as_continuous: bool) -> Iterator[Part]:
+    size = prod(space.shape or ())
+    names = (f"{name} {at + 1}" if name and size > 1 else name for at in range(size))
     match space:
         case spaces.Discrete():
-            yield Part(name, range(int(space.start), int(space.start + space.n)))
+            yield Part(name, range(int(space.start), int(space.start) + int(space.n)))
         case spaces.MultiDiscrete():
-            for start, size in zip(space.start.flat, space.nvec.flat, strict=True):
-                yield Part("", range(start, start + size))
+            for each, start, count in zip(names, space.start.flat, space.nvec.flat, strict=True):
+                yield Part(each, range(int(start), int(start) + int(count)))
         case spaces.MultiBinary():
-            yield from [Part("", range(2))] * prod(space.shape)
+            yield from (Part(each, range(2)) for each in names)
         case spaces.Box():
-            for low, high in zip(
-                space.low.ravel().tolist(), space.high.ravel().tolist(), strict=True
-            ):
-                is_whole = space.dtype.kind in "biu" and not as_continuous
-                yield (
-                    Part("", range(low, high + 1)) if is_whole else Part("", range(0), (low, high))
-                )
+            for each, low, high in zip(names, space.low.flat, space.high.flat, strict=True):
+                if space.dtype.kind in "biu" and not as_continuous:
+                    yield Part(each, range(int(low), int(high) + 1))
+                else:
+                    yield Part(each, range(0), (float(low), float(high)))
         case spaces.Tuple():
             for inner in space.spaces:
                 yield from _parts(inner, "", as_continuous)
@@ -125,11 +140,23 @@ def numberer(space: spaces.Space[Any], parts: Sequence[Part]) -> Callable[[Any],
         for (size, low, per_unit), value in zip(rulers, _flat(space, observation), strict=True):
             if not isfinite(value):
                 raise ValueError(f"an observation holds {value}")
-            at = int((value - low) * per_unit)
-            state = state * size + (0 if at < 0 else at if at < size else size - 1)
+            at = (value - low) * per_unit
+            state = state * size + (0 if at < 0 else int(at) if at < size else size - 1)
         return state
 
     return cut
+
+
+def random_points(parts: Sequence[Part], states: Counts, rng: np.random.Generator) -> Floats:
+    """For each of these states, an observation drawn evenly from within its bins."""
+    sizes = [len(part.values) for part in parts]
+    columns = []
+    for part, size, at in zip(parts, sizes, np.unravel_index(states, sizes), strict=True):
+        if part.bounds:
+            columns.append(np.interp(at + rng.random(len(at)), (0, size), part.bounds))
+        else:
+            columns.append(at + part.values.start)
+    return np.column_stack(columns)
 
 
 def _flat(space: spaces.Space[Any], observation: Any) -> list[Any]:

@@ -56,6 +56,8 @@ class World:
     """Why the environment's `P` is not used, if it has one."""
     own_limit: int | None = None
     """A step limit that the environment keeps itself, which `max_steps` cannot lift."""
+    put_in: Callable[[Any, list[float]], None] | None = None
+    """Sets the unwrapped environment to an observation, so that a model can be estimated."""
     tutorials_step: bool = False
     """Whether Q-learning under a tutorial preset takes real steps although there is a model. Its
     tables are promised bit for bit, and this world once had none."""
@@ -89,6 +91,10 @@ class World:
     @property
     def has_goal(self) -> bool:
         return self.goals is not None
+
+    @property
+    def plans_on_estimates(self) -> bool:
+        return self.model is None and self.put_in is not None
 
     @property
     def exact_model(self) -> Model:
