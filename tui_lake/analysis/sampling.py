@@ -13,6 +13,8 @@ from tui_lake.worlds.world import World
 
 _Z_95 = 1.959964
 _USUAL_EPISODES, _USUAL_STEPS, _FEWEST_EPISODES = 1000, 100_000, 10
+_AMPLE_EPISODES, _AMPLE_STEPS = 100, 25_000
+_QUICK_STEPS, _FEWEST_LONG_EPISODES = 10_000, 3
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,20 @@ def usual_sample(world: World, policy: Floats, seed: int) -> Sample:
 
     def is_enough(episodes: int, steps: int) -> bool:
         is_slow = steps >= _USUAL_STEPS and episodes >= _FEWEST_EPISODES
-        return is_slow or episodes >= _USUAL_EPISODES
+        # With no model, every run ends with this sample, and a short run should not wait on it.
+        is_ample = world.model is None and steps >= _AMPLE_STEPS and episodes >= _AMPLE_EPISODES
+        return is_slow or is_ample or episodes >= _USUAL_EPISODES
+
+    return _sample(world, policy, seed, is_enough)
+
+
+def quick_sample(world: World, policy: Floats, seed: int, steps_to_spare: float) -> Sample:
+    """The first episodes of the usual sample: ten or more, unless they are very long ones."""
+
+    def is_enough(episodes: int, steps: int) -> bool:
+        if steps >= _QUICK_STEPS:
+            return episodes >= _FEWEST_LONG_EPISODES
+        return episodes >= (_FEWEST_EPISODES if steps >= steps_to_spare else _USUAL_EPISODES)
 
     return _sample(world, policy, seed, is_enough)
 

@@ -62,7 +62,7 @@ class About(BaseModel):
 
 def write_run(run: Run, path: Path) -> None:
     check_run_name(path)
-    now, score = run.engine.snapshot(), run.score.sample or run.score
+    now, score = run.engine.snapshot(), run.latest_point
     about = About(
         tui_lake=__version__,
         gymnasium=gymnasium.__version__,
@@ -157,6 +157,7 @@ def read_run(archive: ZipFile, named_env: str | None) -> Run:
 
     points = read_member(archive, "checkpoints", 8 * len(CurvePoint._fields) * (episodes + 1000))
     _require(not np.isinf(points).any(), "the score curve")
+    # Format 1 has no columns for an interval, which is then undefined.
     curve_points = [CurvePoint(int(row[0]), int(row[1]), *row[2:]) for row in points.tolist()]
     residuals = read_member(archive, "residuals", _SMALL_ARRAY_BYTES).astype(np.float64).ravel()
     _require(np.isfinite(residuals).all(), "the residuals")

@@ -3,12 +3,14 @@
 from bisect import bisect
 from functools import lru_cache
 
+from tui_lake.config import Settings
 from tui_lake.worlds.world import World
 
 # Thirteen to a decade, and round: each is at most 22% above the last.
 _ROUND = (10, 12, 14, 17, 20, 24, 28, 33, 40, 48, 57, 68, 82)
 _SCORING_WORK = 200_000_000
 _MIN_POINTS, _SAMPLED_POINTS = 5, 20
+_SAMPLING_SHARE = 0.1
 
 
 def next_point(done: int, length: int, world: World, *, in_steps: bool) -> int:
@@ -20,6 +22,17 @@ def next_point(done: int, length: int, world: World, *, in_steps: bool) -> int:
     first = world.n_states * len(world.actions) if in_steps else world.n_states // 8
     points = _points(first, length, affordable)
     return points[bisect(points, done)] if done < length else done + 1
+
+
+def is_slow_to_score(world: World) -> bool:
+    """Whether an exact score takes long enough to be felt."""
+    return world.model is not None and world.n_states * world.max_steps > _SCORING_WORK / 10
+
+
+def steps_to_spare(config: Settings, steps: int, episodes: int) -> float:
+    """For sampling one point: a share of the steps that come between two points, about now."""
+    between = min(config.score_every / max(episodes, 1), 1) if config.score_every else 1 / 3
+    return _SAMPLING_SHARE * between * steps
 
 
 @lru_cache

@@ -1,7 +1,7 @@
 """A run: it advances by any number of steps, with the same result however it is sliced."""
 
 from dataclasses import dataclass, field
-from math import nan
+from math import inf, nan
 from os import PathLike
 from pathlib import Path
 from time import perf_counter
@@ -13,10 +13,10 @@ from tui_lake.analysis.diagnoses import Diagnosis, Evidence, diagnose
 from tui_lake.analysis.evaluation import follow, greedy_policy, table_error
 from tui_lake.analysis.planning import METHODS
 from tui_lake.analysis.reach import reachable
-from tui_lake.analysis.sampling import sample_score
+from tui_lake.analysis.sampling import Sample, quick_sample, usual_sample
 from tui_lake.analysis.scores import Score, ceiling, exact_score, optimum
 from tui_lake.config import Settings
-from tui_lake.training.curve import next_point
+from tui_lake.training.curve import is_slow_to_score, next_point, steps_to_spare
 from tui_lake.training.engine import NEVER, Engine, Snapshot
 from tui_lake.training.history import CurvePoint, Episodes
 from tui_lake.training.loop import NO_REPORT, Report
@@ -29,10 +29,6 @@ _ESTIMATED = (
     "The plan is for a model estimated by stepping the real environment from random points of each "
     "bin, so it may not be the best there is. The score is from real episodes."
 )
-
-# Where scores are sampled, the share of the training steps spent on the curve and on the score.
-_CURVE_SAMPLING, _SCORE_SAMPLING = 0.03, 0.07
-_MIN_SAMPLE = 100
 
 
 @dataclass(eq=False)
@@ -56,6 +52,7 @@ class Run:
     branches: tuple[tuple[int, str], ...] = ()
     """For each change of settings on the way: after how many episodes, and what changed."""
     _scored: tuple[bytes, Score] | None = None
+    _sampled: tuple[tuple[bytes, float], Sample] | None = None
     _followed: dict[bytes, tuple[float, float]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -147,23 +144,24 @@ class Run:
     @property
     def score(self) -> Score:
         policy = self.policy
-        key = policy.tobytes() + (b"" if self.world.model else b"%d" % self.steps)
+        if self.world.model is None:
+            return Score(sample=self._sample(policy))
+        key = policy.tobytes()
         if self._scored is None or self._scored[0] != key:
-            if self.world.model:
-                score = exact_score(self.world, policy, self.config.gamma)
-            else:
-                steps = _SCORE_SAMPLING * self.steps
-                sample = sample_score(self.world, policy, self.config.seed, _MIN_SAMPLE, steps)
-                score = Score(sample=sample)
-            self._scored = (key, score)
+            self._scored = (key, exact_score(self.world, policy, self.config.gamma))
         return self._scored[1]
 
     @property
     def curve(self) -> list[CurvePoint]:
-        """The recorded points, ending with the present."""
-        if self.curve_points and self.curve_points[-1].steps == self.steps:
-            return list(self.curve_points)
-        return [*self.curve_points, self._measure()]
+        """The recorded points, ending with the present. That one agrees with `score`."""
+        earlier = [point for point in self.curve_points if point.steps < self.steps]
+        return [*earlier, self._measure()]
+
+    @property
+    def latest_point(self) -> CurvePoint:
+        """The curve's last point; or the last one recorded, if a new one would mean a wait."""
+        is_slow = is_slow_to_score(self.world) and self.policy.tobytes() not in self._followed
+        return self.curve_points[-1] if is_slow and self.curve_points else self._measure()
 
     @property
     def diagnoses(self) -> list[Diagnosis]:
@@ -221,13 +219,23 @@ class Run:
 
         write_run(self, Path(path))
 
+    def _sample(self, policy: Floats) -> Sample:
+        """The one that `eval` draws; or its first episodes, while there is training to do."""
+        is_final = self.finished or (self.source != "trained" and not self.steps)
+        spare = inf if is_final else steps_to_spare(self.config, self.steps, self.episodes)
+        key, asked = (policy.tobytes(), spare), (self.world, policy, self.config.seed)
+        if self._sampled is None or self._sampled[0] != key:
+            self._sampled = (key, usual_sample(*asked) if is_final else quick_sample(*asked, spare))
+        return self._sampled[1]
+
     def _measure(self) -> CurvePoint:
         world, policy = self.world, self.policy
         if world.model is None:
-            since = self.steps - (self.curve_points[-1].steps if self.curve_points else 0)
-            sample = sample_score(world, policy, self.steps, 1, _CURVE_SAMPLING * since)
+            sample = self._sample(policy)
             success = nan if sample.success is None else sample.success
-            return CurvePoint(self.episodes, self.steps, success, sample.mean_return, nan)
+            of_success = sample.success_interval if world.headline == "success" else None
+            band = of_success or sample.return_interval
+            return CurvePoint(self.episodes, self.steps, success, sample.mean_return, nan, *band)
 
         key = policy.tobytes()  # Late in a run, the policy flips between a few variants.
         if key not in self._followed:

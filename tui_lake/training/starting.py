@@ -115,6 +115,7 @@ def continued(run: Run, resets: Collection[str] = (), /, **changes: Any) -> Run:
         branches=run.branches + _branch(run, config, {*resets, *changes} & changed - BUDGET),
         ice_is_assumed=run.ice_is_assumed and "slippery" not in changes,
         _scored=None,
+        _sampled=None,
         _followed={},
     )
 

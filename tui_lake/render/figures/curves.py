@@ -13,10 +13,11 @@ from tui_lake.render.terminal.scores import headline_format
 _BLUE, _PALE, _GREY = "#0072b2", "#b9d9ee", "#444444"
 _WINDOW = 100
 _POINTS = 1500
+_MARGIN = 0.55  # Inches, for half of a last tick such as 2,000,000.
 
 
 def reward(run: RunView) -> Figure:
-    figure, axes = sheet("Reward by episode", run.title)
+    figure, axes = sheet("Reward by episode", run.title, right=_MARGIN)
     rewards = run.history.reward
     shown = np.unique(np.linspace(0, len(rewards) - 1, _POINTS).astype(np.int64))
     means = [
@@ -34,10 +35,11 @@ def reward(run: RunView) -> Figure:
 def score(run: RunView) -> Figure:
     name, show = run.world.headline, headline_format(run.world)
     kind = "Exact" if run.target else "Sampled"
-    figure, axes = sheet(f"{kind} {name} of the greedy policy", run.title)
+    figure, axes = sheet(f"{kind} {name} of the greedy policy", run.title, right=_MARGIN)
     scores = [run.headline(point) for point in run.curve]
     _draw_curve(axes, run, scores, f"{name} within {run.world.max_steps:,} steps")
     axes.lines[0].set_label(f"this run: {show(scores[-1])}")
+    _draw_band(axes, run)
     if run.target:
         label = f"ceiling: {show(run.target.ceiling)}"
         axes.axhline(run.target.ceiling, color=_GREY, linestyle="--", linewidth=1, label=label)
@@ -51,7 +53,7 @@ def score(run: RunView) -> Figure:
 
 
 def error(run: RunView) -> Figure:
-    figure, axes = sheet("Distance from the optimal Q-values", run.title)
+    figure, axes = sheet("Distance from the optimal Q-values", run.title, right=_MARGIN)
     _draw_curve(axes, run, [point.error for point in run.curve], "root mean square error")
     axes.set_ylim(bottom=0)
     return figure
@@ -63,6 +65,13 @@ def _draw_curve(axes: Axes, run: RunView, heights: list[float], label: str) -> N
     xs = [getattr(point, unit) for point in run.curve]
     axes.plot(xs, heights, ".-", color=_BLUE, zorder=3, clip_on=False)
     as_chart(axes, unit, label)
+
+
+def _draw_band(axes: Axes, run: RunView) -> None:
+    unit, _ = x_axis(run)
+    xs, low, high = np.array([(getattr(p, unit), p.low, p.high) for p in run.curve]).T
+    if not np.isnan(low).all():
+        axes.fill_between(xs, low, high, color=_PALE, linewidth=0, label="95% interval")
 
 
 def _add_legend(axes: Axes, final: float) -> None:
