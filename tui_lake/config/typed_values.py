@@ -3,11 +3,14 @@
 import json
 import re
 from contextlib import suppress
+from numbers import Integral, Real
 from os import PathLike, fspath
+from reprlib import repr as short_repr
 from typing import Any
 
 from tui_lake.config.setting import Setting
 from tui_lake.config.world_file import WorldFile
+from tui_lake.errors import InputError
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 _ROWS = re.compile(r"[SFHG#]+(/[SFHG#]+)+|(?=.*S)(?=.*G)[SFHG#]+")
@@ -22,8 +25,10 @@ def understand(setting: Setting, value: Any) -> Any:
     if setting.name == "env" and isinstance(value, dict):
         with suppress(ValueError, TypeError, KeyError):
             return WorldFile.from_json(value)
-    if setting.name == "bins" and type(value) is int:
+    if setting.name == "bins" and isinstance(value, Integral) and not isinstance(value, bool):
         return (value,)
+    if setting.name == "bounds" and isinstance(value, list | tuple):
+        return _bounds(value)
     if not isinstance(value, str):
         return value
     text = value.strip()
@@ -33,14 +38,32 @@ def understand(setting: Setting, value: Any) -> Any:
         return text.lower().replace("_", "-")
     if setting.kind is dict:
         return _keywords(text)
-    if setting.name in ("bins", "bounds"):
-        items = re.split(r"[\s,x]+", text) if setting.name == "bins" else text.split(",")
-        return [item.split(":") for item in items] if setting.name == "bounds" else items
+    if setting.name == "bins":
+        return _items(text)
+    if setting.name == "bounds":
+        return _bounds(_items(re.sub(r"\s*:\s*", ":", text)))
     if setting.kind in (int, float):
         return _number(text, setting.kind)
     if setting.name == "map" and _ROWS.fullmatch(text):
         return tuple(text.split("/"))
     return text
+
+
+def _items(text: str) -> Any:
+    """From `6,12` or `(6, 12)`; or from `6x12`, which `--vary` does not take for two values."""
+    return [item for item in re.split(r"[\s,;xX×()\[\]]+", text) if item] or text
+
+
+def _bounds(items: Any) -> Any:
+    """Each range as a pair or as `LOW:HIGH`. Two bare numbers, as in `[-1, 1]`, are one range."""
+    pairs = [item.split(":") if isinstance(item, str) and ":" in item else item for item in items]
+    if len(pairs) == 2 and all(isinstance(each, str | Real) for each in pairs):
+        return [pairs]
+    if not pairs or any(isinstance(each, str | Real) for each in pairs):
+        raise InputError(
+            f"bounds must be LOW:HIGH for each part, as in -1:1,0:5, not {short_repr(items)}."
+        )
+    return pairs
 
 
 def _number(text: str, kind: type) -> Any:

@@ -12,11 +12,19 @@ from tui_lake.config import SETTINGS, WorldFile
 from tui_lake.storage.atomic import writing
 from tui_lake.storage.pickles import portable_pickle
 from tui_lake.training.run import Run
+from tui_lake.worlds.model import Floats
+
+
+def _as_array(run: Run) -> Floats:
+    """A binned table is shaped (bins..., actions), as people index it, and so tells its bins."""
+    if not (run.config.bins and "bins" in run.world.takes):
+        return run.q_table
+    return run.q_table.reshape(*map(len, run.world.observation_parts), -1)
 
 
 def _as_npy(run: Run) -> bytes:
     buffer = io.BytesIO()
-    np.save(buffer, run.q_table)
+    np.save(buffer, _as_array(run))
     return buffer.getvalue()
 
 
@@ -38,13 +46,15 @@ def _as_json(run: Run) -> bytes:
     }
     if "env_args" in settings and "slippery" not in run.config.request:
         settings.pop("slippery", None)  # The arguments may have the last word on it.
+    if run.world.model is None:
+        settings["seed"] = run.config.seed  # It decides which episodes the score is from.
     actions = [action.name for action in run.world.actions]
     content = {"settings": settings, "actions": actions, "q_table": run.q_table.tolist()}
     return json.dumps(content).encode()
 
 
 def _as_pickle(run: Run) -> bytes:
-    return portable_pickle(run.q_table.copy())
+    return portable_pickle(_as_array(run).copy())
 
 
 FORMATS: dict[str, Callable[[Run], bytes]] = {

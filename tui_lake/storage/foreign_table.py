@@ -32,6 +32,8 @@ class ForeignTable:
     """Which matter if the table lies on its side."""
     about: dict[str, Any] = field(default_factory=dict)
     """What else the file holds, such as the name of its world."""
+    sizes: tuple[int, ...] = ()
+    """For an array of more than two dimensions, all but the last."""
 
     def by_state_column(self) -> "ForeignTable":
         """A data frame can have a column of states as well as its own row numbers."""
@@ -61,7 +63,8 @@ def table_from(content: Any) -> ForeignTable:
         rows = _numbers(content)
         if rows.ndim < 2:
             raise InputError(f"it holds an array of shape {rows.shape}, not states x actions.")
-        return ForeignTable(rows.reshape(-1, rows.shape[-1]))
+        sizes = rows.shape[:-1] if rows.ndim > 2 else ()
+        return ForeignTable(rows.reshape(-1, rows.shape[-1]), sizes=sizes)
     named = {key.lower(): key for key in content if isinstance(key, str)}
     key = next((named[name] for name in TABLE_KEYS if name in named), None)
     if key is None:
@@ -145,7 +148,7 @@ def _count_cells(content: Any, depth: int = 0) -> int:
         return np.asarray(content).size
     if not isinstance(content, list | tuple):
         return 1
-    if depth > 4:
+    if depth > 8:
         raise InputError("it holds no table of numbers.")
     total = 1 if not content else 0
     for item in content:

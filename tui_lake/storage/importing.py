@@ -9,6 +9,7 @@ from tui_lake.config import Config, resolve
 from tui_lake.errors import InputError
 from tui_lake.storage import course
 from tui_lake.storage.action_names import column_order
+from tui_lake.storage.binned_table import binned_world_of, with_bins_of
 from tui_lake.storage.foreign_table import ForeignTable
 from tui_lake.storage.settings_file import safe_env
 from tui_lake.training.run import Run
@@ -52,10 +53,11 @@ def import_table(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
     assumed = []
     kind = built_in_kind(config.env)
     if kind and kind.name == Config().env and "map" not in config:
-        guess = _guess_world(table)
+        guess = binned_world_of(table) or _guess_world(table)
         if "env" not in config or "map" in guess:
             config = Config(**config, **guess)
             assumed.append("world")
+    config = with_bins_of(table, config, notes)
     world = build_world(config)
     values = _fit(table, world, notes)
     if "shaping" not in own and values.shape == world.shape:

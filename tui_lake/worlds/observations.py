@@ -150,7 +150,7 @@ def numberer(space: spaces.Space[Any], parts: Sequence[Part]) -> Callable[[Any],
 def random_points(parts: Sequence[Part], states: Counts, rng: np.random.Generator) -> Floats:
     """For each of these states, an observation drawn evenly from within its bins."""
     sizes = [len(part.values) for part in parts]
-    columns = []
+    columns: list[Floats | Counts] = []
     for part, size, at in zip(parts, sizes, np.unravel_index(states, sizes), strict=True):
         if part.bounds:
             columns.append(np.interp(at + rng.random(len(at)), (0, size), part.bounds))
