@@ -90,7 +90,7 @@ def test_a_binned_run_is_shown_replayed_and_drawn(lake):
 
 def test_a_sweep_varies_bins_and_reports_what_training_prints(lake):
     common = f"--env {POLE} --steps 1500"
-    outcome = lake(f"sweep {common} --vary bins=3,1x1x4x6 --seeds 1 --workers 1 --out swept")
+    outcome = lake(f"sweep {common} --vary bins=3,1x1x4x6 --seeds 1 --jobs 1 --out swept")
     assert outcome.status == 0, outcome.err
     rows = list(csv.DictReader(Path("swept/results.csv").read_text().splitlines()))
     assert [row["bins"] for row in rows] == ["3", "1,1,4,6"]

@@ -89,7 +89,7 @@ def test_bounds_as_people_write_them(bounds):
 
 
 def test_flags_and_toml_ask_for_the_same_bins(lake):
-    Path("run.toml").write_text("bins = [4, 3]\nbounds = [-2, 2]\n")
+    Path("run.toml").write_text(f'env = "{QUIZ}"\nbins = [4, 3]\nbounds = [-2, 2]\n')
     common = f"train --env {QUIZ} --env-arg space=endless --episodes 50"
     assert lake(f"{common} --bins 4,3 --bounds -2:2,-2:2 --out a.npz").status == 0
     assert lake(f"{common} --config run.toml --out b.npz").status == 0

@@ -9,15 +9,19 @@ from tui_lake.worlds.world import World
 # Thirteen to a decade, and round: each is at most 22% above the last.
 _ROUND = (10, 12, 14, 17, 20, 24, 28, 33, 40, 48, 57, 68, 82)
 _SCORING_WORK = 200_000_000
-_MIN_POINTS, _SAMPLED_POINTS = 5, 20
+_MIN_POINTS, _FEWEST_SAMPLED, _MOST_SAMPLED = 5, 8, 20
+# A sampled point takes ten episodes or more, so it needs several times that of training behind it.
+_EPISODES_A_POINT = 50
 _SAMPLING_SHARE = 0.1
 
 
 def next_point(done: int, length: int, world: World, *, in_steps: bool) -> int:
     """The first count of steps, or of episodes, after `done` at which the curve gets a point."""
-    affordable = _SAMPLED_POINTS
     if world.model:
         affordable = max(_SCORING_WORK // (world.n_states * world.max_steps), _MIN_POINTS)
+    else:
+        episodes = length // world.max_steps if in_steps else length
+        affordable = min(max(episodes // _EPISODES_A_POINT, _FEWEST_SAMPLED), _MOST_SAMPLED)
     # Little can be learned before there has been time to try each action once.
     first = world.n_states * len(world.actions) if in_steps else world.n_states // 8
     points = _points(first, length, affordable)
