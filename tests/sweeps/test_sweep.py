@@ -96,7 +96,7 @@ def test_a_different_sweep_cannot_take_over_the_folder(lake):
 
 
 def test_one_failing_run_does_not_stop_the_rest(lake):
-    vary = "--env-arg table=none --env-arg breaks_at=3000 --vary steps=100,5000"
+    vary = "--env-arg table=none --env-arg breaks_at=40000 --vary steps=100,50000"
     outcome = lake(f"sweep --env {CORRIDOR} {vary} --seeds 1 --jobs 1 --out s")
     assert outcome.status == 1
     assert "floor gave way" in outcome.err
