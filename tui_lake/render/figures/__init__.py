@@ -5,15 +5,15 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from tui_lake.render.figures import curves, tables
+from tui_lake.render.figures import curves, heatmap, policy
 from tui_lake.render.figures.paper import save
 from tui_lake.render.run_view import RunView
 
 FIGURES: dict[str, Callable[[RunView], Figure]] = {
     "reward": curves.reward,
     "success": curves.score,
-    "heatmap": tables.heatmap,
-    "policy": tables.policy,
+    "heatmap": heatmap.heatmap,
+    "policy": policy.policy,
     "error": curves.error,
     "residuals": curves.residuals,
 }

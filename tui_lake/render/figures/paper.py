@@ -16,6 +16,8 @@ from tui_lake.storage.atomic import writing
 from tui_lake.text import printable
 
 DPI = 130
+LEFT, TOP = 0.95, 0.8
+"""Margins, in inches."""
 
 
 def sheet(
@@ -25,10 +27,10 @@ def sheet(
     width, height = size
     figure = Figure(size, DPI)
     axes = figure.add_axes(
-        (0.95 / width, 0.65 / height, 1 - (0.95 + right) / width, 1 - 1.45 / height)
+        (LEFT / width, 0.65 / height, 1 - (LEFT + right) / width, 1 - (TOP + 0.65) / height)
     )
-    figure.text(0.95 / width, 1 - 0.32 / height, literal(title), size=12, weight="bold")
-    figure.text(0.95 / width, 1 - 0.56 / height, literal(subtitle), size=9, color="#555555")
+    figure.text(LEFT / width, 1 - 0.32 / height, literal(title), size=12, weight="bold")
+    figure.text(LEFT / width, 1 - 0.56 / height, literal(subtitle), size=9, color="#555555")
     return figure, axes
 
 
