@@ -103,8 +103,8 @@ def write_tiles(axes: Axes, grid: Grid, layer: int, picture: Floats, inches: flo
             size = min(5 + 12 * inches, 90 * inches / len(text))
             for row, column in np.argwhere(grid.kinds[layer] == kind).tolist():
                 axes.text(
-                    column, row, text,
-                    ha="center", va="center", size=size, color=colours[row, column], parse_math=False,
+                    column, row, text, ha="center", va="center",
+                    size=size, color=colours[row, column], parse_math=False,
                 )  # fmt: skip
 
 
