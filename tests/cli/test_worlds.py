@@ -141,8 +141,7 @@ def test_a_module_in_the_current_folder_is_found_by_a_sweeps_workers():
 @pytest.mark.usefixtures("display")
 def test_a_module_in_the_current_folder_is_found_by_the_window():
     Path("mine.py").write_text(
-        "import gymnasium\n"
-        "gymnasium.register('Mine-v0', 'gymnasium.envs.toy_text:FrozenLakeEnv')"
+        "import gymnasium\ngymnasium.register('Mine-v0', 'gymnasium.envs.toy_text:FrozenLakeEnv')"
     )
     np.save("t.npy", np.ones((16, 4)))
     done = installed("replay t.npy --env mine:Mine-v0 --window --fps 100 --max-steps 2")
