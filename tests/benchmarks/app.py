@@ -26,7 +26,7 @@ class Empty(App):
         yield Static("Config")
 
     def on_key(self, event):
-        self.query_one(Static).update("▸episodes" if event.key == "j" else "▸preset")
+        self.query_one(Static).update("slippery" if event.key == "j" else "Q-learning")
 
 Empty().run()
 """,
@@ -57,8 +57,9 @@ def first_frame(command):
 
 
 def key_latency(terminal):
+    terminal.send("jj")  # Between these two rows of Config, each key redraws both.
     times = []
-    for key, answer in [("j", "▸episodes"), ("k", "▸preset")] * 75:
+    for key, answer in [("j", "slippery"), ("k", "Q-learning")] * 75:
         listen(terminal, 0.043)
         terminal.send(key)
         times.append(1000 * seconds_until(terminal, answer))

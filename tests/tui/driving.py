@@ -2,6 +2,8 @@
 
 from contextlib import asynccontextmanager
 
+from textual.widgets import OptionList, Static
+
 from tests.conftest import ROOT
 from tui_lake import Config
 from tui_lake.storage.places import state_folder
@@ -12,14 +14,20 @@ QUICK = Config(preset="classic", seed=1)
 TRAIN = "+ + t"
 
 
+def text_of(widget):
+    if isinstance(widget, OptionList | Static):
+        return "\n".join(line.text for line in widget.render_lines(widget.outer_size.region))
+    return widget.text if isinstance(widget, Canvas) else ""
+
+
 class DrivenApp(LakeApp):
     told = ()
     CSS_PATH = ROOT / "tui_lake" / "tui" / "app.tcss"
 
     @property
     def text(self):
-        shown = [each for each in self.screen.query(Canvas) if each.region.area]
-        return "\n".join(canvas.text for canvas in shown)
+        shown = [each for each in self.screen.query("*") if each.region.area]
+        return "\n".join(map(text_of, shown))
 
     def tell(self, *messages, error=False):
         self.told += messages
@@ -50,8 +58,8 @@ class DrivenApp(LakeApp):
 
     async def choose(self, setting):
         await self.type("1")
-        while self.main.config.setting.name != setting:
-            await self.pilot.press("j")
+        self.main.config.go_to(setting)
+        assert self.main.config.row == setting
 
 
 @asynccontextmanager

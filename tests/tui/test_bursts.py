@@ -14,16 +14,18 @@ from tui_lake.tui.keys.commands import COMMANDS
 
 # All but those that quit, or start other processes.
 KEYS = sorted({key for c in COMMANDS for key in c.keys.split(",")} - set("qrRw"))
-KEYS += ["escape", "enter", "pagedown", "pageup", "backspace", "ctrl+p", "/", "F", "H"] * 2
+KEYS += ["escape", "enter", "pagedown", "pageup", "backspace", "ctrl+p", "/", "F", "H", "#"] * 2
 SIZES = [(1, 1), (9, 5), (12, 30), (44, 14), (80, 10), (78, 22)]
 SCREENS = {
     "main": "",
-    "form": "1 down down down enter",
+    "list": "1 enter",
+    "form": "1 up enter down enter",
     "lesson": "3 [ y",
     "rewound": "2 left z",
     "replay": "4 ] z",
     "play": "P down t right",
     "editor": "m",
+    "reward": "m $",
     "compare": "d",
     "help": "?",
     "open": "o",
@@ -64,7 +66,7 @@ async def test_a_burst_has_the_effect_of_the_same_keys_typed_slowly():
     async with running() as app:
         await app.type("v")
         burst(app, [":", "escape", "escape", "s", *"mine", "enter", "3"])
-        burst(app, ["1", *"jjj", "enter", *"42", "enter", "s", "escape", "escape", "4"])
+        burst(app, ["1", "k", "enter", "j", "enter", *"42", "enter", "s", "escape", "escape", "4"])
         await app.until(lambda: Path("mine.npz").exists())
         assert (app.screen, app.main.pane.NAME, app.draft["seed"]) == (app.main, "replay", 42)
 
@@ -73,7 +75,7 @@ async def test_a_burst_has_the_effect_of_the_same_keys_typed_slowly():
 async def test_every_screen_at_every_size(world):
     async with running(Config(episodes=200, **world)) as app:
         await app.train("+ + t")
-        await app.type("p 1 j l")
+        await app.type("p 1 j j j l k k k")
         await app.train("t")
         for keys in SCREENS.values():
             await app.type(keys)

@@ -34,10 +34,11 @@ async def test_editing_leaves_the_run_whole_until_the_next_training():
 
 async def test_the_form_shows_only_the_settings_in_use_and_what_they_come_to():
     async with running(Config(algorithm="dyna-q", planning_steps=9)) as app:
+        await app.choose("planning_steps")
         assert "planning steps" in app.text
         await app.choose("algorithm")
-        await app.type("right right")
-        names = [setting.name for setting in app.main.config.settings()]
+        await app.type("right right z")
+        names = app.main.config.names()
         assert "critic_alpha" in names
         assert not {"epsilon", "planning_steps"} & {*names, *app.draft}
         await app.choose("alpha")
@@ -46,7 +47,7 @@ async def test_the_form_shows_only_the_settings_in_use_and_what_they_come_to():
 
 async def test_settings_are_saved_and_loaded_as_toml():
     async with running() as app:
-        await app.type("S enter right")
+        await app.type("S enter j j j j right")
         assert app.draft["preset"] == "primer"
         await app.type("O enter")
         assert app.draft == QUICK

@@ -23,7 +23,7 @@ def test_train_replay_save_and_quit_with_keys_in_bursts(classic):
         terminal.send("++t")
         terminal.wait_for("finished")
         assert "success 74.0%" in terminal.text
-        terminal.send("4]]1jjj\r42\r")
+        terminal.send("4]]1k\rj\r42\r")
         terminal.wait_for("changed")
         assert re.search(r"seed +42", terminal.text)
         assert re.search(r" 2/\d+", terminal.text)

@@ -19,7 +19,7 @@ from tui_lake.tui import error_log
 from tui_lake.tui.screens.dialogs import Choice, Offer
 from tui_lake.tui.screens.map_editor import MapEditor
 
-NEXT_SEED = "1 j j j enter 2 enter"
+NEXT_SEED = "1 k enter j enter 2 enter k enter j"
 # What version 0.1 left on a hang-up: a pinned run of 30 episodes, and a drawn lake, solved.
 OLD_WORK = ROOT / "tests" / "tui" / "unsaved-0.1"
 

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 
 from tui_lake import Config, InputError
 from tui_lake.worlds.catalogue import asked_of_world
-from tui_lake.worlds.drawing import Drawing
 from tui_lake.worlds.lake_maps import lake_rows, random_lake, with_path
-from tui_lake.worlds.map_text import check_rows, parse_map
+from tui_lake.worlds.map_text import parse_map
 
 ROWS = ("FSF", "HFH", "GFG")
 
@@ -184,13 +183,3 @@ def test_impossible_sizes_are_refused(name):
 
 def test_a_path_is_opened_through_the_fewest_holes():
     assert with_path(("SHHG", "FFHF")) == ("SHHG", "FFFF")
-
-
-def test_a_drawing_resizes_with_its_goal_and_undoes():
-    drawing = Drawing(("SF", "HG"))
-    drawing.resize(3, 3)
-    drawing.paint(0, 2, "H")
-    assert check_rows(drawing.rows) == ("SFH", "HFF", "FFG")
-    drawing.undo()
-    drawing.undo()
-    assert drawing.rows == ("SF", "HG")

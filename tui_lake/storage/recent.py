@@ -6,7 +6,7 @@ there twice, and any number of apps can share the folders without a lock.
 
 import hashlib
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -16,11 +16,13 @@ from zipfile import ZipFile
 from tui_lake.config import WorldFile
 from tui_lake.errors import InputError
 from tui_lake.storage.places import state_folder
+from tui_lake.storage.settings_file import read_toml
 from tui_lake.text import count, decode, read_bytes
-from tui_lake.worlds.map_text import MAX_MAP_BYTES, Rows, write_out
+from tui_lake.worlds.map_text import MAX_MAP_BYTES, Rows
 
 if TYPE_CHECKING:
     from tui_lake.training.run import Run
+    from tui_lake.worlds.grid_file import GridFile
 
 _ABOUT_BYTES = 2**22
 
@@ -34,7 +36,7 @@ class Kept(NamedTuple):
 class BoundedFolder(NamedTuple):
     name: str
     noun: str
-    suffix: str
+    suffixes: tuple[str, ...]
     max_files: int
     max_bytes: int
 
@@ -46,7 +48,7 @@ class BoundedFolder(NamedTuple):
         """Newest first."""
         found = []
         with suppress(OSError):
-            for path in self.path.glob(f"*{self.suffix}"):
+            for path in (each for each in self.path.iterdir() if each.suffix in self.suffixes):
                 with suppress(OSError):  # Another app has just dropped it.
                     status = path.stat()
                     found.append(Kept(path, status.st_mtime, status.st_size))
@@ -69,33 +71,49 @@ class BoundedFolder(NamedTuple):
         bound = f"{count(self.max_files, self.noun)} or {self.max_bytes // 2**20} MB"
         return [f"Dropped the oldest {self.noun} ({dropped[0]}{others}). The limit is {bound}."]
 
-    def path_for(self, content: bytes) -> Path:
-        return self.path / f"{hashlib.sha256(content).hexdigest()[:16]}{self.suffix}"
+    def path_for(self, content: bytes, suffix: str) -> Path:
+        return self.path / f"{hashlib.sha256(content).hexdigest()[:16]}{suffix}"
 
 
-RUNS = BoundedFolder("recent", "recent run", ".npz", 50, 500 * 2**20)
-LAKES = BoundedFolder("lakes", "drawn lake", ".txt", 50, 5 * 2**20)
-RESCUED = BoundedFolder("rescued", "rescued run", ".npz", 20, 500 * 2**20)
+RUNS = BoundedFolder("recent", "recent run", (".npz",), 50, 500 * 2**20)
+LAKES = BoundedFolder("lakes", "drawn lake", (".txt", ".toml"), 50, 5 * 2**20)
+RESCUED = BoundedFolder("rescued", "rescued run", (".npz",), 20, 500 * 2**20)
 
 
 def run_path(run: "Run") -> Path:
     story = json.dumps([run.config.values(), run.source, run.steps], default=_digest)
-    return RUNS.path_for(story.encode() + run.q_table.tobytes())
+    return RUNS.path_for(story.encode() + run.q_table.tobytes(), ".npz")
 
 
 def _digest(file: WorldFile) -> str:
     return hashlib.sha256(file.content).hexdigest()
 
 
-def lake_path(rows: Rows) -> Path:
-    return LAKES.path_for(write_out(rows).encode())
+def lake_path(text: str, suffix: str) -> Path:
+    return LAKES.path_for(text.encode(), suffix.lower())
+
+
+def read_drawing(path: Path) -> "Rows | GridFile":
+    """A lake or a grid as it was left in the editor, where it may still lack a start."""
+    if path.suffix != ".toml":
+        return read_lake(path)
+    from tui_lake.worlds.grid_file import GridFile
+
+    try:
+        described = GridFile.model_validate(read_toml(path))
+    except ValueError as error:
+        raise InputError(f"The map kept in {path} is damaged.") from error
+    _check(tuple(described.rows), described.palette(), path)
+    return described
 
 
 def read_lake(path: Path) -> Rows:
-    """A lake as it was left in the editor, where it may still lack a start or a goal."""
-    rows = tuple(decode(read_bytes(path, MAX_MAP_BYTES), path).split())
-    if len(set(map(len, rows))) != 1 or not set("".join(rows)) <= set("SFHG#"):
-        raise InputError(f"The lake kept in {path} is damaged.")
+    return _check(tuple(decode(read_bytes(path, MAX_MAP_BYTES), path).split()), "SFHG#", path)
+
+
+def _check(rows: Rows, tiles: Iterable[str], path: Path) -> Rows:
+    if len(set(map(len, rows))) != 1 or not rows[0] or not set("".join(rows)) <= set(tiles):
+        raise InputError(f"The map kept in {path} is damaged.")
     return rows
 
 
@@ -104,9 +122,10 @@ def title_of(path: Path) -> str:
     from tui_lake.numpy_files import read_member, reading
 
     try:
-        if path.suffix == LAKES.suffix:
-            rows = read_lake(path)
-            return f"your {len(rows)}x{len(rows[0])} lake"
+        if path.suffix in LAKES.suffixes:
+            found = read_drawing(path)
+            rows, noun = (found, "lake") if isinstance(found, tuple) else (found.rows, "grid")
+            return f"your {len(rows)}x{len(rows[0])} {noun}"
         with reading(path), ZipFile(path) as archive:
             about = json.loads(str(read_member(archive, "about", _ABOUT_BYTES)))
             return f"{about['world']} · {about['method']}"

@@ -136,8 +136,8 @@ class Recovery:
         """Version 0.1 kept a drawn lake nowhere but in the settings."""
         with suppress(LakeError):
             if isinstance(rows := self.read().settings.get("map"), list):
-                lake = tuple(map(str, rows))
-                write_text(recent.lake_path(lake), write_out(lake))
+                text = write_out(tuple(map(str, rows)))
+                write_text(recent.lake_path(text, ".txt"), text)
 
     def retire(self) -> None:
         """Delete it, but for its runs and its lake, which go among the recent ones."""

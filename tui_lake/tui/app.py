@@ -24,18 +24,14 @@ from tui_lake.tui.keys.commands import PANES, Keys
 from tui_lake.tui.preferences import Preferences, remember_theme
 from tui_lake.tui.screens.dialogs import Choice, Offer
 from tui_lake.tui.screens.main import MainScreen
+from tui_lake.tui.screens.palette import Palette, SettingsProvider
 from tui_lake.tui.shell import Shell
-
-
-class _Palette(CommandPalette):
-    def _action_command_list(self, action: str) -> None:
-        with suppress(KeyError):  # Textual's list fails to page until it has been laid out.
-            super()._action_command_list(action)
 
 
 class LakeApp(Shell, inherit_bindings=False):
     TITLE = "tui-lake"
     CSS_PATH = "app.tcss"
+    COMMANDS = Shell.COMMANDS | {SettingsProvider}
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "leave", priority=True)]
 
     def __init__(
@@ -157,7 +153,7 @@ class LakeApp(Shell, inherit_bindings=False):
     def action_command_palette(self) -> None:
         # Textual's own gives it an id, which a palette that is still closing may hold.
         if not isinstance(self.screen, CommandPalette):
-            self.push_screen(_Palette())
+            self.push_screen(Palette())
 
     def action_leave(self) -> None:
         self.main.action_quit()

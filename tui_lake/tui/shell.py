@@ -1,5 +1,6 @@
 """What every screen and pane can count on: the view, the form, the look, and the worker."""
 
+import asyncio
 import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -45,6 +46,10 @@ class Shell(App[None]):
         self.keys = keys
         self.draft, self.resolved = draft, resolve(draft)
         """The form's settings as asked for, and as worked out: at first only as a preview."""
+        self.task_in_words = ""
+        """What the agent is to do in the form's world."""
+        self.drafts_by_world: dict[str, Config] = {}
+        """The form as it last was for each world, the latest last."""
         self.complaint = ""
         """Why the latest change to the form was refused."""
         self.refusal = ""
@@ -61,6 +66,8 @@ class Shell(App[None]):
         self.farewell: list[str] = []
         """What to print once the screen is gone."""
         self.is_quitting = False
+        self.keys_may_go = asyncio.Event()
+        self.keys_may_go.set()
         self._closing_down = Lock()
         self._jobs_shown = 0
         self._own_filters = [_Ascii()] if wants_ascii() else []
@@ -94,23 +101,34 @@ class Shell(App[None]):
         """Have the worker do something, and `then` hand over the result in this thread."""
         self.worker.submit(Job(work, then, failed, busy))
 
+    def hold_keys(self) -> None:
+        """Until the worker has answered, since they are meant for what its answer will show."""
+        self.keys_may_go.clear()
+
     def save(self, path: Path, write: Callable[["Workbench"], None]) -> None:
         """As `do`, but neither stopping nor quitting cuts it short."""
         saved = f"Saved {path}"
         self.worker.submit(Job(write, lambda _: self.tell(saved), busy="saving", must_finish=True))
 
-    def propose(self, draft: Config) -> None:
+    def propose(self, draft: Config, preview: Settings | None = None) -> None:
         """Change the form. If its world turns out not to work, the change is taken back."""
 
-        def accept(resolved: Settings) -> None:
-            self._last_good = (draft, resolved)
+        def check(bench: "Workbench") -> tuple[Settings, str]:
+            from tui_lake.worlds.catalogue import build_world
+
+            resolved = bench.propose(draft)
+            return resolved, build_world(resolved).task
+
+        def accept(outcome: tuple[Settings, str]) -> None:
+            self._last_good = (draft, outcome[0])
+            self.task_in_words = outcome[1]
             if self.draft is draft:
-                self.resolved = resolved
+                self.resolved = outcome[0]
 
         def take_back() -> None:
             if self._last_good and self.draft is draft:
-                self.draft, self.resolved = self._last_good
-                self.work.draft = self.draft
+                del self.drafts_by_world[str(draft.env)]
+                self._set_form(*self._last_good)
 
         def refuse(message: str) -> None:
             if is_first:  # It came from the command line.
@@ -121,14 +139,17 @@ class Shell(App[None]):
 
         is_first = not self.worker.jobs_sent
         try:
-            self.draft, self.resolved, self.complaint = draft, resolve(draft), ""
+            self._set_form(draft, preview or resolve(draft))
         except InputError as error:
             refuse(str(error))
-            return
+        else:
+            self.worker.submit(Job(check, accept, refuse, GETTING_READY, take_back))
+
+    def _set_form(self, draft: Config, resolved: Settings) -> None:
+        self.draft, self.resolved, self.complaint = draft, resolved, ""
         self.work.draft = draft
-        self.worker.submit(
-            Job(lambda bench: bench.propose(draft), accept, refuse, GETTING_READY, take_back)
-        )
+        self.drafts_by_world.pop(str(draft.env), None)
+        self.drafts_by_world[str(draft.env)] = draft
 
     def quit(self) -> None:
         self.is_quitting = True
@@ -196,6 +217,8 @@ class Shell(App[None]):
         self.view, self._jobs_shown = message.view or self.view, message.jobs_done
         self.busy = self.worker.activity.shown
         self.on_new_view()
+        if message.jobs_done == self.worker.jobs_sent:
+            self.keys_may_go.set()
 
     def on_new_view(self) -> None:
         self.redraw()

@@ -58,7 +58,7 @@ class GridFile(_Strict):
 
     def palette(self) -> dict[str, Tile]:
         tiles = USUAL_TILES | {
-            _plain(key): _tile(_plain(key), each) for key, each in self.tiles.items()
+            plain_symbols(key): _tile(plain_symbols(key), each) for key, each in self.tiles.items()
         }
         return {symbol.lower(): tiles[symbol] for symbol in USUAL_TILES} | tiles
 
@@ -66,7 +66,7 @@ class GridFile(_Strict):
         """Raises InputError, naming the place of any fault."""
         palette = self.palette()
         packed = (row if " " in palette else "".join(row.split()) for row in self.rows)
-        rows = [_plain(row) for row in packed if row]
+        rows = [plain_symbols(row) for row in packed if row]
         if "\ufffd" in "".join(rows):
             raise InputError("a tile is not UTF-8 text. Save the file as UTF-8.")
         width = Counter(map(len, rows or [""])).most_common(1)[0][0]
@@ -135,7 +135,7 @@ def _build(file: WorldFile, settings: WorldSettings) -> World:
     return replace(world, max_steps=described.max_steps or world.max_steps)
 
 
-def _plain(symbols: str) -> str:
+def plain_symbols(symbols: str) -> str:
     """One code point a tile, though an accent or the mark that makes an emoji is typed as two."""
     return normalize("NFC", symbols).replace("\ufe0f", "")
 

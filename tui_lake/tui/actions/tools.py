@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tui_lake.config import Config
-from tui_lake.storage.recent import read_lake
+from tui_lake.storage.recent import read_drawing
 from tui_lake.tui.screens.dialogs import Prompt
 from tui_lake.tui.shell import GETTING_READY, InShell
 
 if TYPE_CHECKING:
     from tui_lake.tui.work.sweep_job import SweepJob
+    from tui_lake.worlds.drawing import Drawing
 
 
 class ToolActions(InShell):
@@ -23,34 +24,38 @@ class ToolActions(InShell):
 
         self.shell.push_screen(HelpScreen())
 
-    def action_glossary(self, term: str = "agent") -> None:
+    def action_glossary(self, term: str = "") -> None:
         from tui_lake.tui.screens.help import HelpScreen
 
         self.shell.push_screen(HelpScreen(term))
 
     def action_edit_map(self, kept: Path | None = None) -> None:
-        """Edit the lake in use, or one that was kept from earlier."""
+        """Edit the world in use, one that was kept from earlier, or failing both a new lake."""
         draft = self.shell.draft
-        if "map" not in self.shell.resolved.takes:
-            draft = draft.without("env", "env_args", "bins", "bounds")
 
-        def use(rows: tuple[str, ...] | None) -> None:
-            if rows:
-                self.shell.propose(draft.without("hole_density", "map_seed").merge(map=rows))
+        def read(_: object) -> "tuple[Drawing, bool]":
+            from tui_lake.worlds.drawing import Drawing
 
-        def read_rows(_: object) -> tuple[str, ...]:
-            from tui_lake.worlds.catalogue import asked_of_world
-            from tui_lake.worlds.lake_maps import lake_rows
+            if kept:
+                found = read_drawing(kept)
+                if isinstance(found, tuple):
+                    return Drawing.of_lake(draft, found), False
+                return Drawing.of_grid(found, draft), False
+            in_use = Drawing.of_world(draft)
+            return in_use or Drawing.of_lake(draft), in_use is not None
 
-            return read_lake(kept) if kept else lake_rows(asked_of_world(draft))
-
-        def show(rows: tuple[str, ...]) -> None:
+        def show(found: "tuple[Drawing, bool]") -> None:
             from tui_lake.tui.screens.map_editor import MapEditor
 
             if not any(isinstance(screen, MapEditor) for screen in self.shell.screen_stack):
-                self.shell.push_screen(MapEditor(draft, rows, in_use=not kept), use)
+                self.shell.push_screen(MapEditor(found[0], is_in_use=found[1]), use)
 
-        self.shell.do(read_rows, show)
+        def use(request: Config | None) -> None:
+            if request is not None:
+                self.shell.propose(request)
+
+        self.shell.do(read, show)
+        self.shell.hold_keys()
 
     def action_play(self) -> None:
         from tui_lake.tui.screens.play import PlayScreen
@@ -58,6 +63,7 @@ class ToolActions(InShell):
         self.shell.do(
             lambda bench: bench.new_game(), lambda tally: self.shell.push_screen(PlayScreen(tally))
         )
+        self.shell.hold_keys()
 
     def action_compare(self) -> None:
         from tui_lake.tui.screens.compare import CompareScreen

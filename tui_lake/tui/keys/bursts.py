@@ -8,18 +8,23 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from textual.app import App
 from textual.dom import DOMNode
 from textual.events import Key
 from textual.widget import AwaitMount
 
+if TYPE_CHECKING:
+    from tui_lake.tui.shell import Shell
+
 # A widget that closes never gets round to answering.
 _PATIENCE_SECONDS = 0.1
+# After this the wait is plain to see, and the next key may be the one that ends it.
+_HOLD_SECONDS = 1.5
 
 
 class KeyQueue:
-    def __init__(self, app: App[None], deliver: Callable[[Key], Awaitable[None]]) -> None:
+    def __init__(self, app: "Shell", deliver: Callable[[Key], Awaitable[None]]) -> None:
         self._app, self._deliver = app, deliver
         self._keys: deque[Key] = deque()
         self._waiting: asyncio.Task[None] | None = None
@@ -50,4 +55,8 @@ class KeyQueue:
             if node.call_later(reached.set):
                 with suppress(TimeoutError):
                     await asyncio.wait_for(reached.wait(), _PATIENCE_SECONDS)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_HOLD_SECONDS):
+                await self._app.keys_may_go.wait()
+        self._app.keys_may_go.set()
         self._app.call_later(self._next)

@@ -1,27 +1,31 @@
-"""The form: one line a setting, with the chosen one explained beneath."""
+"""The form: the few settings that people come for, the rest folded away, and a word on each."""
 
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from rich.text import Text
-from textual import events
-from textual.widgets import Input
 
-from tui_lake.config import SETTINGS, Config, Setting, Settings
+from tui_lake.config import SETTINGS
 from tui_lake.config.setting import AUTO, as_text
 from tui_lake.errors import InputError
 from tui_lake.render.terminal.lines import padded, wrapped
 from tui_lake.storage.settings_file import read_settings, write_settings
 from tui_lake.text import clipped, printable
+from tui_lake.tui.form import rows
 from tui_lake.tui.keys.commands import bindings
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.screens.dialogs import ask_for_path
 
-_SUGGESTED: dict[str, tuple[Any, ...]] = {
-    "map": ("4x4", "8x8", "random:12", "random:16", "random:32"),
-}
-_SCHEDULED = ("alpha_", "epsilon_")
+if TYPE_CHECKING:
+    from tui_lake.tui.form.choices import Change
+    from tui_lake.tui.screens.picker import Pick
+
+MORE = "more"
+"""The row that folds and unfolds the rest."""
+_SHORTEST_LABEL = 5
+_HELP_FROM = 11
+"""In a pane lower than this the rows come first."""
 
 
 class ConfigPane(Pane):
@@ -30,91 +34,110 @@ class ConfigPane(Pane):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setting = SETTINGS["preset"]
-        self.editor: Input | None = None
-        self._hidden: dict[str, Any] = {}
-        """Choices that do not apply for now, such as the map while the world is the taxi."""
+        self.row = rows.FIRST[0]
+        self._is_unfolded = self._has_moved = False
+        self._idle: dict[str, object] = {}
         self._top = 0
-        self._row_on_screen = 0
 
-    @property
-    def is_typing(self) -> bool:
-        return self.editor is not None
+    def names(self) -> list[str]:
+        first, rest = (rows.in_use(each, self.shell.resolved) for each in (rows.FIRST, rows.FOLDED))
+        return [*first, MORE, *(rest if self._is_unfolded else ())]
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not self.is_typing
+    def go_to(self, name: str) -> None:
+        if not rows.in_use((name,), self.shell.resolved):
+            label = rows.label_of(name, self.shell.resolved)
+            self.shell.tell(f"With the present settings, {label} has no effect.")
+            return
+        self.row, self._has_moved = name, True
+        self._is_unfolded |= name in rows.FOLDED
+        self.shell.redraw()
 
-    def settings(self) -> list[Setting]:
-        return [SETTINGS[name] for name in self.shell.resolved.in_use()]
+    # Drawing
 
     def draw(self, width: int, height: int) -> list[Text]:
-        shell, settings = self.shell, self.settings()
-        if self.setting not in settings:
-            self.setting = settings[0]
-        rows: list[Text] = []
-        for before, setting in zip([None, *settings], settings, strict=False):
-            if before and before.group != setting.group:
-                rows.append(Text(setting.group, shell.look.style("accent")))
-            if setting is self.setting:
-                chosen = len(rows)
-            rows.append(self._row(setting, width))
+        names = self.names()
+        if self.row not in names:
+            self.row = names[0]
+        lines: list[Text] = []
+        group = ""
+        for name in names:
+            if name in rows.FOLDED and SETTINGS[name].group != group:
+                group = SETTINGS[name].group
+                lines.append(Text(f"{group} ".ljust(width, "─"), self.shell.look.style("muted")))
+            if name == self.row:
+                at = len(lines)
+            lines.append(self._line(name, width))
 
-        explanation = self._explanation(width)
-        room = max(3, height - 1 - max(len(explanation), 6 if height > 18 else 3))
-        self._top = max(0, min(self._top, chosen - 1, len(rows) - room), chosen + 2 - room)
-        self._top = min(self._top, max(0, len(rows) - room))
-        self._row_on_screen = chosen - self._top
-        more = len(rows) - self._top - room
-        rule = Text(f" {more} more ↓ ".center(width, "─") if more > 0 else "─" * width)
-        rule.stylize(shell.look.style("muted"))
+        words, *more_words = (wrapped([each], width) for each in self._words())
+        for_words = max(3, height // 4) if self._is_helping and height >= _HELP_FROM else 0
+        room = min(len(lines), max(3, height - (len(words) if self.shell.complaint else for_words)))
+        words += [
+            line for part in more_words if len(words + part) <= height - room for line in part
+        ]
+        self._top = max(0, min(max(min(self._top, at - 1), at + 2 - room), len(lines) - room))
+        self._label_border(len(lines) - self._top > room)
+        return [*padded(lines[self._top :], room), *_fitted(words, width, height - room)]
 
-        run = shell.view.run if shell.view and shell.view.status != "ready" else None
-        changed = run and shell.resolved.request != run.config.request
-        self.subtitle(f"changed · {self.key('run.train')} trains" if changed else "")
-        return [*padded(rows[self._top :], room), rule, *explanation]
+    def _line(self, name: str, width: int) -> Text:
+        shell, look = self.shell, self.shell.look
+        if name == MORE:
+            n_chosen = len(shell.draft.keys() & rows.FOLDED)
+            line = Text(self._more(), look.style("muted"))
+            if n_chosen:
+                line.append(f"{n_chosen} set".rjust(width - len(line)), look.style("good"))
+        else:
+            row = rows.row_of(name, shell.draft, shell.resolved, is_preview=shell.is_preview)
+            label = clipped(row.label, max(width - len(row.value) - 1, _SHORTEST_LABEL))
+            room = width - len(label) - 1
+            value = clipped(row.value, room).rjust(room)
+            line = Text.assemble(
+                f"{label} ", (value, look.style("good" if row.is_chosen else "muted"))
+            )
+        is_current = name == self.row and self.screen.focused is self
+        return Text(line.plain.ljust(width), "reverse") if is_current else line
 
-    def _row(self, setting: Setting, width: int) -> Text:
-        look, name = self.shell.look, setting.name
-        label = f" {name.partition('_')[2]}" if name.startswith(_SCHEDULED) else setting.label
-        value = self._shown_value(setting)
-        room = max(width - len(label) - 2, 1)
-        value = clipped(value, room)
-        chosen = setting is self.setting
-        row = Text.assemble(
-            "▸" if chosen else " ",
-            f"{label} ",
-            (f"{value:>{room}}", look.style("good") if name in self.shell.draft else ""),
-        )
-        if chosen:
-            return Text(row.plain, "reverse" if self.screen.focused is self else "bold")
-        return row
+    def _more(self) -> str:
+        n_more = len(rows.in_use(rows.FOLDED, self.shell.resolved))
+        return f"{'▾' if self._is_unfolded else '▸'} {n_more} more"
 
-    def _shown_value(self, setting: Setting) -> str:
-        draft, resolved = self.shell.draft, self.shell.resolved
-        value = draft.get(setting.name) if setting.name in ("map", "env") else None
-        value = value or getattr(resolved, setting.name)
-        if setting.default is AUTO and draft.get(setting.name) is AUTO:
-            by_steps = setting.name == "episodes" and resolved.steps
-            if by_steps or self.shell.is_preview:
-                return "auto"
-        if isinstance(value, tuple) and setting.name == "map":
-            return f"own {len(value)}x{len(value[0])}" if value else ""
-        if setting.name == "steps" and value is None:
-            return "no limit"
-        if type(value) is int:
-            return f"{value:,}"
-        return f"{value:.6g}" if isinstance(value, float) else printable(as_text(value) or "none")
+    @property
+    def _is_helping(self) -> bool:
+        return self._has_moved and self.screen.focused is self
 
-    def _explanation(self, width: int) -> list[Text]:
-        look, setting = self.shell.look, self.setting
-        if self.shell.complaint:
-            return wrapped([Text(printable(self.shell.complaint), look.style("bad"))], width)
-        lines = [Text(setting.help, look.style("muted"))]
-        if setting.name.partition("_")[0] in ("alpha", "epsilon"):
-            lines.append(Text(_formula(self.shell.resolved, setting.name.partition("_")[0])))
-        elif setting.limits:
-            lines.append(Text(setting.limits, look.style("muted")))
-        return wrapped(lines, width)
+    def _words(self) -> list[Text]:
+        """The task or the help, and what to add if there is room."""
+        shell, muted = self.shell, self.shell.look.style("muted")
+        if shell.complaint:
+            return [Text(printable(shell.complaint), shell.look.style("bad"))]
+        if not self._is_helping or self.row in ("env", MORE):
+            return [Text(printable(shell.task_in_words))]
+        formula = rows.formula(self.row, shell.resolved)
+        return [Text(rows.help_of(self.row), muted), *([Text(formula)] if formula else [])]
+
+    def _label_border(self, goes_on: bool) -> None:
+        view = self.shell.view
+        if (
+            view
+            and view.status != "ready"
+            and self.shell.resolved.request != view.run.config.request
+        ):
+            self.subtitle(f"changed · {self.key('run.train')} trains")
+        else:
+            more = "↓ more" if self._is_unfolded else self._more()
+            self.subtitle(more if goes_on else "")
+
+    def hints(self) -> list[tuple[str, str]]:
+        hints = super().hints()
+        if self.row == MORE:
+            hints = [(self.key("config.edit"), "fold" if self._is_unfolded else "unfold")]
+        # Training is mostly started from here, so its keys belong here while it lasts.
+        view, pause = self.shell.view, self.key("run.pause")
+        if view and view.status in ("training", "paused"):
+            speed = (self.key("run.faster") + self.key("run.slower"), "speed")
+            return [(pause, "pause" if view.status == "training" else "resume"), speed, *hints]
+        return hints
+
+    # Keys
 
     def action_up(self) -> None:
         self._move(-1)
@@ -129,19 +152,25 @@ class ConfigPane(Pane):
         self._cycle(1)
 
     def action_reset(self) -> None:
-        self.shell.propose(self.shell.draft.without(self.setting.name))
+        if self.row != MORE:
+            self._try(dict.fromkeys(rows.settings_of(self.row), AUTO))
 
-    async def action_edit(self) -> None:
-        if self.setting.choices or self.setting.kind is bool:
-            self._cycle(1)
-            return
-        self.shell.complaint = ""
-        self.editor = Input(as_text(self._value()), compact=True)
-        self.editor.cursor_blink = False
-        self.editor.styles.offset = (0, self._row_on_screen + 1)  # Under the setting's name.
-        self.editor.select_all()
-        await self.mount(self.editor)
-        self.screen.set_focus(self.editor)
+    def action_edit(self) -> None:
+        from tui_lake.tui.form import choices
+        from tui_lake.tui.screens.picker import Picker
+
+        if self.row == MORE:
+            return self._unfold(not self._is_unfolded)
+        shell, name, picks = self.shell, self.row, self._picks()
+        about, text = rows.help_of(name), choices.invitation(name)
+        if not picks:
+            limits = SETTINGS[name].limits and f"It can be {SETTINGS[name].limits}."
+            about = "\n".join(filter(None, (about, limits, rows.formula(name, shell.resolved))))
+            text = printable(as_text(rows.value_of(name, shell.draft, shell.resolved)))
+        title, typed = rows.label_of(name, shell.resolved), partial(choices.typed, name)
+        shell.complaint = ""
+        shell.push_screen(Picker(title, about, picks, typed, self._change, text))
+        return None
 
     def action_save(self) -> None:
         def write(path: Path) -> None:
@@ -156,93 +185,49 @@ class ConfigPane(Pane):
 
         ask_for_path(self.shell, "Load settings from", "settings.toml", read)
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        if self._set(event.value):
-            self._close_editor()
-
-    def on_input_blurred(self) -> None:
-        if self.app.app_focus:
-            self._close_editor()
-
-    def on_key(self, event: events.Key) -> None:
-        if self.editor and event.key in ("escape", "up", "down", "tab"):
-            event.stop()
-            self.shell.complaint = ""
-            self._close_editor()
-
-    def hints(self) -> list[tuple[str, str]]:
-        if self.editor:
-            return [("enter", "accept"), ("esc", "cancel")]
-        # Training is mostly started from here, so its keys belong here while it lasts.
-        view, pause = self.shell.view, self.key("run.pause")
-        if view and view.status in ("training", "paused"):
-            speed = (self.key("run.faster") + self.key("run.slower"), "speed")
-            return [
-                (pause, "pause" if view.status == "training" else "resume"),
-                speed,
-                *super().hints(),
-            ]
-        return super().hints()
-
-    def _value(self) -> Any:
-        return self.shell.draft.get(
-            self.setting.name, getattr(self.shell.resolved, self.setting.name)
-        )
-
-    def _close_editor(self) -> None:
-        editor, self.editor = self.editor, None
-        if editor:
-            self.screen.set_focus(self)
-            editor.remove()
-
     def _move(self, by: int) -> None:
-        settings = self.settings()
-        at = settings.index(self.setting) if self.setting in settings else 0
-        self.setting, self.shell.complaint = settings[(at + by) % len(settings)], ""
+        names = self.names()
+        at = names.index(self.row) if self.row in names else 0
+        self.row, self._has_moved, self.shell.complaint = names[(at + by) % len(names)], True, ""
+
+    def _unfold(self, is_unfolded: bool) -> None:
+        self._is_unfolded = is_unfolded
+        self._top = self.names().index(MORE) * is_unfolded  # So that what unfolds is in view.
+
+    def _picks(self) -> "list[Pick[Change]]":
+        from tui_lake.tui.form.choices import listed
+
+        shell = self.shell
+        return listed(self.row, shell.draft, shell.resolved, shell.drafts_by_world.values())
 
     def _cycle(self, by: int) -> None:
-        from tui_lake.worlds.catalogue import built_in_kinds
-
-        name, worlds = self.setting.name, tuple(built_in_kinds())
-        options = (True, False) if self.setting.kind is bool else self.setting.choices
-        if options := options or (_SUGGESTED | {"env": worlds}).get(name, ()):
-            now = self._value()
-            at = options.index(now) if now in options else -1
-            self._set(options[(at + by) % len(options)])
+        if self.row == MORE:
+            self._unfold(by > 0)
+        elif picks := self._picks():
+            at = next(at for at, pick in enumerate(picks) if pick.is_current)
+            self._try(picks[(at + by) % len(picks)].value)
         else:
-            self.shell.complaint = f"Press {self.key('config.edit')} to type a value."
+            self.shell.tell(f"Press {self.key('config.edit')} to type a value.")
 
-    def _set(self, value: Any) -> bool:
-        from tui_lake.worlds.catalogue import preview
-
+    def _try(self, change: "Change") -> None:
         try:
-            draft = self.shell.draft.merge(**{self.setting.name: value})
-            shown = preview(draft).in_use().keys()
+            self._change(change)
         except InputError as error:
             self.shell.complaint = str(error)
-            self.shell.redraw()
-            return False
-        unused = {name: value for name, value in draft.items() if name not in shown}
-        draft = draft.without(*unused)
-        for name in (self._hidden.keys() & shown) - draft.keys() - {"env_args"}:
-            with suppress(InputError):
-                draft = Config(**draft, **{name: self._hidden.pop(name)})
-        self._hidden |= unused
-        self.shell.propose(draft)
-        return True
+
+    def _change(self, change: "Change") -> None:
+        from tui_lake.tui.form.changes import changed
+
+        shell = self.shell
+        shell.propose(*changed(shell.draft, change, shell.drafts_by_world.values(), self._idle))
 
 
-def _formula(config: Settings, name: str) -> str:
-    """What a schedule comes to."""
-    start, floor, span, per = (getattr(config, name + end) for end in ("", "_min", "_span", "_per"))
-    symbol, above = "α" if name == "alpha" else "ε", f", at least {floor:g}" if floor else ""
-    match getattr(config, f"{name}_schedule"):
-        case "exponential":
-            decay = getattr(config, f"{name}_decay")
-            return f"{symbol} = {start:g}, × {decay} each {per}{above}"
-        case "linear" if span:
-            return f"{symbol}: {start:g} to {floor:g} over {span:,} {per}s"
-        case "visits" if span:
-            cooling = ", cooling" if name == "alpha" and config.alpha_cooling else ""
-            return f"{symbol} = {start:g} × {span}/({span} + visits){cooling}{above}"
-    return f"{symbol} = {start:g}"
+def _fitted(words: list[Text], width: int, height: int) -> list[Text]:
+    """Under a blank line if there is room. A lone line of a longer text would say nothing."""
+    if len(words) <= height:
+        return [Text()] * (len(words) < height) + words
+    if height < 2:
+        return []
+    *kept, last = words[:height]
+    last.rstrip()
+    return [*kept, last[: width - 1].append("…")]

@@ -14,11 +14,11 @@ from tui_lake.storage.atomic import write_text
 from tui_lake.storage.places import fresh_path
 from tui_lake.storage.recovery import Checkpointer, Desk, Recovery
 from tui_lake.tui.recovery.copies import Copies
-from tui_lake.worlds.map_text import Rows, write_out
 
 if TYPE_CHECKING:
     from tui_lake.render.run_view import RunView
     from tui_lake.training.run import Run
+    from tui_lake.worlds.drawing import DrawnFile
 
 MAX_PINNED = 6
 
@@ -42,8 +42,8 @@ class UnsavedWork:
         """Why the latest attempt to keep the work failed."""
         self.copies = Copies()
         self._runs_to_keep: deque[Run] = deque(maxlen=recent.RUNS.max_files)
-        self._lake: Rows | None = None
-        self._lakes_to_keep: deque[Rows] = deque()
+        self._lake: DrawnFile | None = None
+        self._lakes_to_keep: deque[DrawnFile] = deque()
         self._lake_checkpoint: Path | None = None
         self._recovery, self._desk = Recovery(), Desk(draft.as_json())
         self._checkpointer = Checkpointer(self.keep)
@@ -87,8 +87,8 @@ class UnsavedWork:
         pins = self.pinned.items()
         return {run: each for run, each in pins if not (self.run and _is_same(run, self.run))}
 
-    def draw(self, lake: Rows | None) -> None:
-        """The lake in the editor, or None while it is the one in use."""
+    def draw(self, lake: "DrawnFile | None") -> None:
+        """The lake or grid in the editor, or None while it is as it was opened."""
         self._lake = lake
 
     def close_editor(self) -> None:
@@ -174,15 +174,17 @@ class UnsavedWork:
     def _write_lakes(self) -> Path | None:
         """Each visit to the editor leaves one file. Returns that of the present visit."""
         lake, closed = self._lake, list(self._lakes_to_keep)
-        paths = {rows: recent.lake_path(rows) for rows in (*closed, lake) if rows}
+        paths = {
+            file: recent.lake_path(file.text, file.name.suffix) for file in (*closed, lake) if file
+        }
         outdated = self._lake_checkpoint if self._lake_checkpoint not in paths.values() else None
-        for rows, path in paths.items():
+        for file, path in paths.items():
             is_new = not os.path.exists(path)  # noqa: PTH110
-            if rows in closed:
-                write_text(path, write_out(rows))
+            if file in closed:
+                write_text(path, file.text)
                 self._lake_checkpoint = None
             elif is_new:
-                write_text(path, write_out(rows))
+                write_text(path, file.text)
                 self._lake_checkpoint = path
         for _ in closed:
             self._lakes_to_keep.popleft()
@@ -223,8 +225,8 @@ class UnsavedWork:
                 paths.append(fresh_path(f"{run.world.title} {run.method}", ".npz"))
                 self.save(run, paths[-1])
             for lake in filter(None, (*self._lakes_to_keep, self._lake)):
-                paths.append(fresh_path("lake", ".txt"))
-                write_text(paths[-1], write_out(lake))
+                paths.append(fresh_path(lake.name.stem, lake.name.suffix))
+                write_text(paths[-1], lake.text)
         return paths
 
     def give_up(self) -> None:

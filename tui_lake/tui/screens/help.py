@@ -1,69 +1,84 @@
 """The keys, how to read the screen, and the glossary."""
 
+from typing import ClassVar
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
 from rich.text import Text
+from textual.binding import BindingType
+from textual.containers import VerticalScroll
+from textual.widgets import Static
 
 from tui_lake import render
-from tui_lake.render.terminal.lines import wrapped
 from tui_lake.text import printable
 from tui_lake.tui.keys.commands import PANES
-from tui_lake.tui.screens.sheet import Sheet, scrolled
+from tui_lake.tui.screens.sheet import Sheet
 
 _READING = (
-    "Scores are exact, not sampled. success is the chance that the greedy policy reaches the "
-    "goal within the step limit, and the ceiling is the most that any policy can get. A learner "
-    "aims at the optimum for its discount γ, which trades some success for speed.",
-    "In the grid, a state's colour is its value and its arrow is its best action. Several arrows, "
-    "or a shape such as ┼ or ┌ with an arm for each, are tied actions. A dot is a state never "
-    "visited.",
-    "Reward and length are means of the last 100 episodes. In Config, a bold value is one that "
-    "you chose; the rest come from the preset.",
+    "The score is that of the greedy policy, which always follows the arrows. Success is its "
+    "chance of reaching the goal before the step limit. Wherever the world's odds are known, this "
+    "is calculated, and not estimated from trials.",
+    "The ceiling is the best score that any policy can get. A learner may settle a little below "
+    "it, because the discount γ makes it prefer a quick way to a slow and safe one.",
+    "In the grid, a tile's colour is its value and its arrow is its best move. Several arrows, or "
+    "a shape such as ┼ with an arm for each, are moves that tie.",
+    "In Config, a bold value is one that you chose. The rest come from the preset and the world. "
+    "1 → 0.01 is a value that falls as training goes on.",
 )
 
 
+class _Page(VerticalScroll):
+    DEFAULT_CSS = """
+    _Page { scrollbar-size-vertical: 1; }
+    _Page Static { margin-bottom: 1; min-width: 20; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("k", "scroll_up"),
+        ("j", "scroll_down"),
+        ("space", "page_down"),
+    ]
+
+
 class HelpScreen(Sheet[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("?", "leave"), ("g", "glossary")]
+
     def __init__(self, term: str | None = None) -> None:
+        """With a `term`, it opens at that entry of the glossary; with "", at the first."""
         super().__init__("Help")
-        self._wanted = term
-        self._top = self._last = 0
+        self._terms = {name: Static(self._term(name)) for name in render.glossary.TERMS}
+        self._glossary = Static(self._heading("Glossary"))
+        self._opens_at = None if term is None else self._terms.get(term, self._glossary)
 
-    def draw(self, width: int, height: int) -> list[Text]:
-        lines = wrapped(self._keys(), width)
-        lines += [Text("Glossary", self.shell.look.style("good")), Text()]
-        for name in render.glossary.TERMS:
-            if name == self._wanted:
-                self._top, self._wanted = len(lines) - 2 * (name == "agent"), None
-            lines += wrapped(self._term(name), width)
-        self._last = max(0, len(lines) - height)
-        self._top = min(self._top, self._last)
-        return lines[self._top :]
+    def body(self) -> VerticalScroll:
+        reading = [self._heading("Reading the screen"), Text("\n\n".join(_READING))]
+        parts = map(Static, (*map(self._keys, (None, *PANES)), Group(*reading)))
+        return _Page(*parts, self._glossary, *self._terms.values(), id="sheet")
 
-    def _keys(self) -> list[Text]:
-        keys, look = self.shell.keys, self.shell.look
-        lines = []
-        for pane in (None, *PANES):
-            lines.append(Text(f"In {PANES[pane]}" if pane else "Anywhere", look.style("good")))
-            for command in keys.of(pane):
-                shown = f"{keys.shown(command.id, every=True):>10}  "
-                lines.append(Text.assemble((shown, look.style("accent")), command.help))
-            lines.append(Text())
-        lines.append(Text("Reading the screen", look.style("good")))
-        return lines + [part for text in _READING for part in (Text(text), Text())]
+    def on_mount(self) -> None:
+        if self._opens_at:
+            self._opens_at.scroll_visible(animate=False, top=True)
 
-    def _term(self, name: str) -> list[Text]:
-        term, view = render.glossary.TERMS[name], self.shell.view
-        lines = [Text(name, "bold"), Text(f"  {term.meaning}")]
-        if view:
-            example = printable(term.example(view.moment))
-            lines.append(Text(f"  {example}", self.shell.look.style("accent")))
-        return [*lines, Text()]
+    def action_glossary(self) -> None:
+        self._glossary.scroll_visible(animate=False, top=True)
 
     def hints(self) -> dict[str, str]:
         return {"↑↓": "scroll", "space": "page", "g": "glossary", "home": "keys"}
 
-    def press(self, key: str) -> None:
-        if key == "?":
-            self.action_leave()
-        elif key == "g":
-            self._wanted = "agent"
-        key = "pagedown" if key == "space" else key
-        self._top = scrolled(self._top, key, self.canvas.size.height - 1, self._last)
+    def _heading(self, text: str) -> Text:
+        return Text(text, self.shell.look.style("good"))
+
+    def _keys(self, pane: str | None) -> RenderableType:
+        keys, table = self.shell.keys, Table.grid(padding=(0, 2))
+        table.add_column(width=10, justify="right", style=self.shell.look.style("accent"))
+        for command in keys.of(pane):
+            table.add_row(Text(keys.shown(command.id, every=True)), Text(command.help))
+        return Group(self._heading(f"In {PANES[pane]}" if pane else "Anywhere"), table)
+
+    def _term(self, name: str) -> RenderableType:
+        term, view = render.glossary.TERMS[name], self.shell.view
+        text = Text(term.meaning)
+        if view:
+            example = printable(term.example(view.moment))
+            text.append(f"\n{example}", self.shell.look.style("accent"))
+        return Group(Text(name, "bold"), Padding.indent(text, 2))

@@ -1,77 +1,142 @@
 """Play it yourself."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
+from textual.binding import BindingType
 
 from tui_lake import render
-from tui_lake.render.terminal.lines import beside, wrapped
-from tui_lake.text import count, number, percent
-from tui_lake.tui.screens.sheet import OFFSETS, Sheet
+from tui_lake.render.terminal.lines import beside, padded, wrapped
+from tui_lake.text import count, number, percent, printable
+from tui_lake.tui.screens.sheet import Sheet
 
 if TYPE_CHECKING:
     from tui_lake.tui.work.game import Game, Tally
 
-_TEXT_WIDTH = 45
+_LESSON_WIDTH = 45
+_DIGITS = 9
+"""With up to so many actions, each has a key. With more, one is chosen and then taken."""
+_ARROWS = {"←": ("left,h", -1), "→": ("right,l", 1), "↑": ("up,k", -10), "↓": ("down,j", 10)}
 
 
 class PlayScreen(Sheet[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *((keys, f"arrow('{arrow}')") for arrow, (keys, _) in _ARROWS.items()),
+        *((str(digit), f"digit({digit})") for digit in range(10)),
+        ("enter,space", "take_chosen"),
+        ("n", "restart(False)"),
+        ("t", "restart(True)"),
+    ]
+
     def __init__(self, tally: "Tally") -> None:
         super().__init__("Play it yourself")
-        self.tally = tally
-        arrows = {offset: key for key, offset in OFFSETS.items()}
-        self._actions = {
-            arrows[action.offset] if action.offset else str(at + 1): at
-            for at, action in enumerate(self.tally.episode.world.actions[:9])
+        self.tally, self._world = tally, tally.episode.world
+        actions = self._world.actions
+        self._by_arrow = {
+            each.arrow: at for at, each in enumerate(actions) if each.arrow in _ARROWS
         }
+        self._is_choosing = len(actions) > _DIGITS or not self._by_arrow
+        self._chosen, self._typed = 0, ""
 
     def draw(self, width: int, height: int) -> list[Text]:
-        episode, look = self.tally.episode, self.shell.look
-        step, left = len(episode.moves), max(width - _TEXT_WIDTH, width // 3)
-        scene = render.replay.scene(episode, step, look, left - 2, height - 7)
-        steps = Text(f"step {step} of {episode.world.max_steps}", look.style("muted"))
-        scene += [Text(), steps, *render.replay.caption(episode, step, look)]
-        return beside(scene, left, wrapped(self._words(), width - left))
-
-    def _words(self) -> list[Text]:
-        tally, look, muted = self.tally, self.shell.look, self.shell.look.style("muted")
-        score, target = tally.score, tally.agent.target
-        if tally.episode.world.headline == "success" and score.success is not None:
-            yours = f"{tally.wins} of {count(tally.played, 'episode')} won"
-            yours += f" ({percent(tally.wins / tally.played)})" if tally.played else ""
-            its = f"{percent(score.success)}, exactly"
-        else:
-            mean = number(tally.total_reward / tally.played) if tally.played else "0"
-            yours = f"mean return {mean} in {count(tally.played, 'episode')}"
-            sampled = score.sample.mean_return if score.sample else None
-            its = (
-                f"{number(score.mean_return or 0)}, exactly"
-                if sampled is None
-                else f"{number(sampled)}, sampled"
-            )
-        show = render.scores.headline_format(tally.episode.world)
-        rows = {"you": yours, "agent": its} | ({"ceiling": show(target.ceiling)} if target else {})
-        lines = [Text.assemble((f"{name:9}", muted), text) for name, text in rows.items()]
-        lines.append(Text())
+        tally, look = self.tally, self.shell.look
+        below = [*[self._actions(width)] * self._is_choosing, self._news(), self._scores()]
+        lesson: list[Text] = []
         if tally.worked:
-            return lines + render.worked.explain_step(tally.agent, tally.worked, look, by_user=True)
-        watching = "is learning from your moves" if tally.teaching else "is not watching"
-        return [*lines, Text(f"The agent {watching}.", muted)]
+            lesson = render.worked.explain_step(tally.agent, tally.worked, look, by_user=True)
+        elif tally.teaching:
+            lesson = [Text("The agent is learning from your moves.", look.style("muted"))]
+        left = max(width - _LESSON_WIDTH, width // 3) if lesson else width
+        room = height - len(below)
+        step = len(tally.episode.moves)
+        scene = render.replay.scene(tally.episode, step, look, left - 2 * bool(lesson), room)
+        if lesson:
+            scene = beside(scene, left, wrapped(lesson, width - left))
+        return [*padded(scene, room), *below]
+
+    def _news(self) -> Text:
+        episode, look = self.tally.episode, self.shell.look
+        if not episode.moves and self._world.task:
+            return Text(printable(self._world.task))
+        step = len(episode.moves)
+        chose, result, reward, ending = render.replay.caption(episode, step, look)
+        parts = [Text(f"step {step:,}", look.style("muted")), chose, ending or result, reward]
+        return Text(" · ").join(part for part in parts if part)
+
+    def _scores(self) -> Text:
+        tally, score, target = self.tally, self.tally.score, self.tally.agent.target
+        by_success = self._world.headline == "success" and score.success is not None
+        if by_success:
+            yours = f"{tally.wins} of {count(tally.played, 'episode')} won"
+            its = percent(score.success or 0)
+        else:
+            mean = number(tally.total_reward / max(tally.played, 1))
+            yours = f"mean return {mean} in {count(tally.played, 'episode')}"
+            sampled = score.sample and f"about {number(score.sample.mean_return)}"
+            its = sampled or number(score.mean_return or 0)
+        scores = {"you": yours if tally.played else "no episode finished", "agent": its}
+        if target:
+            scores["ceiling"] = (percent if by_success else number)(target.ceiling)
+        muted = self.shell.look.style("muted")
+        return Text("   ").join(Text.assemble((f"{who}: ", muted), scores[who]) for who in scores)
+
+    def _actions(self, width: int) -> Text:
+        """The chosen one, among as many of its neighbours as fit."""
+        names = [f" {printable(action.name)} " for action in self._world.actions]
+        room = max(1, width // max(map(len, names)))
+        first = max(0, min(self._chosen - room // 2, len(names) - room))
+        shown = list(enumerate(names))[first : first + room]
+        return Text.assemble(*((name, "reverse" * (at == self._chosen)) for at, name in shown))
 
     def hints(self) -> dict[str, str]:
-        world = self.tally.episode.world
-        others = {key: world.actions[at].name for key, at in self._actions.items() if key.isdigit()}
-        teach = "stop teaching" if self.tally.teaching else "teach the agent"
-        return (
-            ({"arrows": "move"} if world.grid else {}) | others | {"t": teach, "n": "new episode"}
-        )
+        actions, hints = self._world.actions, {"arrows": "move"}
+        if len(actions) == 1:
+            hints = {"enter": "step"}
+        elif self._is_choosing:
+            hints = {"←→ or a number": "choose", "enter": "play"}
+            if len(actions) <= _DIGITS:
+                hints = {"←→": "choose", "enter": "play", f"1-{len(actions)}": "at once"}
+        else:
+            others = (at for at in range(len(actions)) if at not in self._by_arrow.values())
+            hints |= {str(at + 1): printable(actions[at].name) for at in others}
+        return hints | {"t": "stop teaching" if self.tally.teaching else "teach", "n": "restart"}
 
-    def press(self, key: str) -> None:
-        if key in self._actions:
-            self._play(lambda game: game.move(self._actions[key]))
-        elif key in ("n", "t"):
-            self._play(lambda game: game.restart(game.tally.teaching != (key == "t")))
+    def action_arrow(self, arrow: str) -> None:
+        if self._is_choosing:
+            last, self._typed = len(self._world.actions) - 1, ""
+            self._chosen = min(max(self._chosen + _ARROWS[arrow][1], 0), last)
+        elif arrow in self._by_arrow:
+            self._take(self._by_arrow[arrow])
+
+    def action_digit(self, digit: int) -> None:
+        actions = self._world.actions
+        if len(actions) <= _DIGITS:
+            if 1 <= digit <= len(actions):
+                self._take(digit - 1)
+            return
+        # An action that has a number of its own, as a stake does, goes by that.
+        numbers = [
+            each.arrow if each.arrow.isdecimal() else str(at) for at, each in enumerate(actions, 1)
+        ]
+        for typed in (f"{self._typed}{digit}", str(digit)):
+            if typed in numbers:
+                self._chosen, self._typed = numbers.index(typed), typed
+                return
+
+    def action_take_chosen(self) -> None:
+        if self._is_choosing:
+            self._take(self._chosen)
+
+    def action_restart(self, switch_teaching: bool) -> None:
+        self._play(lambda game: game.restart(game.tally.teaching != switch_teaching))
+
+    def _take(self, action: int) -> None:
+        self._chosen, self._typed = action, ""
+        self._play(lambda game: game.move(action))
 
     def _play(self, turn: Callable[["Game"], "Tally"]) -> None:
-        self.shell.do(lambda bench: bench.play(turn), lambda tally: setattr(self, "tally", tally))
+        def show(tally: "Tally") -> None:
+            self.tally = tally
+
+        self.shell.do(lambda bench: bench.play(turn), show)
