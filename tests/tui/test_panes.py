@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.toy_worlds import CORRIDOR
 from tests.tui.driving import QUICK, running
 from tui_lake import Config
 
@@ -107,8 +108,7 @@ async def test_the_taxis_slice_follows_its_keys():
 
 
 async def test_a_world_with_no_grid_gets_the_plain_table():
-    np.savez("ring.npz", P=[np.eye(5), np.roll(np.eye(5), 1, axis=1)], R=np.eye(5, 2))
-    async with running(Config(env="ring.npz", episodes=300)) as app:
+    async with running(Config(env=CORRIDOR, episodes=300)) as app:
         await app.train()
         run = app.view.run
         most_visited = run.world.name_state(run.visits.sum(axis=1).argmax())
