@@ -98,8 +98,7 @@ class Pacer:
         scores = [
             point.success if by_success else point.mean_return for point in run.curve_points[-4:]
         ]
-        is_moving = max(scores, default=0) - min(scores, default=0) > 0.02 * abs(
-            max(scores, default=0)
-        )
+        ripple = 0.03 * (1 if by_success else abs(max(scores, default=0)))
+        is_moving = max(scores, default=0) - min(scores, default=0) > ripple
         share = min(elapsed / self._speed.seconds_a_run * (_LINGER if is_moving else _HURRY), 1)
         return min(float(max(self._due, first) * (length / first) ** share), length)

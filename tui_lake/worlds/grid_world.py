@@ -75,7 +75,7 @@ def _task(grid: Grid, success_rate: float, step_reward: float) -> str:
     goal = next((tile.symbol for tile in grid.palette if tile.look == "goal"), None)
     danger = next((tile.noun for tile in grid.palette if tile.look == "danger"), None)
     aim = f"Reach {goal}" if goal else "Earn as much reward as you can"
-    words = [f"{aim}, and keep out of {danger}." if danger else f"{aim}."]
+    words = [f"{aim} without falling into {danger}." if danger else f"{aim}."]
     if step_reward:
         words.append(f"A step {'pays' if step_reward > 0 else 'costs'} {abs(step_reward):g}.")
     if grid.wind:
@@ -86,5 +86,6 @@ def _task(grid: Grid, success_rate: float, step_reward: float) -> str:
             if success_rate == 1 / 3
             else f"{100 * (1 - success_rate):.3g}% of the time"
         )
-        words.append(f"A move slips sideways {odds}.")
+        is_icy = any(tile.is_stood_on and not tile.material for tile in grid.palette)
+        words.append(f"{'The ice is slippery: a' if is_icy else 'A'} move slips sideways {odds}.")
     return " ".join(words)

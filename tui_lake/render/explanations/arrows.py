@@ -147,7 +147,7 @@ def _verdict(run: RunView, state: int, best: Floats) -> str:
     if run.config.slippery and "slippery" in run.config.takes:
         verdict += " A move can slip to either side, but never backwards."
         if agrees and looks_odd(run, state):
-            verdict += " Facing a wall rules out the one way that is worst."
+            verdict += " So facing a wall costs a little time, and rules out the way behind."
     return (
         verdict
         if agrees

@@ -28,8 +28,10 @@ def verdict_on(run: RunView, *, so_far: bool = False) -> Verdict:
 
     ceiling, optimal = run.target
     bound = f"no policy can pass {show(ceiling)}"
+    if show(ceiling).startswith(">"):
+        bound = "the best policy hardly ever fails"
     if so_far or run.values is None:
-        return Verdict(score, f"so far; {bound}" if run.steps else bound)
+        return Verdict(f"{score} so far" if run.steps else score, bound)
     value, best = run.values
     gamma, at_top = f"γ {run.config.gamma:g}", show(got) == show(ceiling)
     if not is_near_optimal(value, best):

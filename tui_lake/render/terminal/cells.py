@@ -31,7 +31,7 @@ class Size(NamedTuple):
     width: int
     height: int
     gapped: bool = False
-    """Whether it has a blank column after it, and half a blank row above."""
+    """Whether it has a blank column after it, and half a blank row below."""
 
     @property
     def outer(self) -> tuple[int, int]:
@@ -80,13 +80,20 @@ def cell(size: Size, ground: Style, *writings: Writing) -> Cell:
         for at, char in enumerate(text, max(first, 0)):
             if row in range(size.height) and at < size.width:
                 is_plain = char.isprintable() and cell_len(char) == 1
-                rows[row][at] = (char if is_plain else "?", ground + style)
+                rows[row][at] = _seamless(char if is_plain else "?", ground + style)
     if size.gapped:
-        edge = ("▄", Style(color=ground.bgcolor)) if ground.bgcolor else (" ", _BARE)
-        rows = [[*row, (" ", _BARE)] for row in [[edge] * size.width, *rows]]
+        edge = ("▀", Style(color=ground.bgcolor)) if ground.bgcolor else (" ", _BARE)
+        rows = [[*row, (" ", _BARE)] for row in [*rows, [edge] * size.width]]
     runs = (groupby(row, lambda each: each[1]) for row in rows)
     lines = tuple(tuple(("".join(c for c, _ in run), s) for s, run in row) for row in runs)
     return Cell(size, ground, writings, lines)
+
+
+def _seamless(char: str, style: Style) -> tuple[str, Style]:
+    """Many fonts leave a hairline around a block, but none around a background."""
+    if char not in "█▄" or not (style.color and style.bgcolor):
+        return char, style
+    return " " if char == "█" else "▀", Style(color=style.bgcolor, bgcolor=style.color)
 
 
 def margins(grid: Grid) -> tuple[int, int]:
@@ -102,7 +109,7 @@ def fit(
     across, down = (width - left) // grid.width, min((height - top) // grid.height, _TALLEST)
     if across < SMALLEST.width or down < 1:
         return None
-    down = min(down, (across + 1) // 2)
+    down = min(down, 1 if gaps and across < 4 else (across + 1) // 2)
     across = min(across, int(widest * down) + 1 + (down == 1 and gaps))
     return Size(across - 1, down - 1, True) if gaps and down >= 4 else Size(across, down)
 
@@ -144,7 +151,7 @@ def lay_out(
         return lines
     left, (across, down), muted = margins(grid)[0] * row_labels, size.outer, look.style("muted")
     names = [""] * len(lines)
-    names[size.gapped + size.middle :: down] = grid.axes[0].labels[rows.start : rows.stop]
+    names[size.middle :: down] = grid.axes[0].labels[rows.start : rows.stop]
     side = [_label(f"{name:>{max(left - 1, 0)}}", muted) for name in ("", *names)]
     top = _label(_spaced(grid.axes[1].labels[columns.start : columns.stop], across), muted)
     return beside(side, left, [top, *lines])

@@ -79,7 +79,8 @@ def chart(
     rows = height - (height >= 3)
     scale = LogScale.if_needed(low, high) if may_be_log else None
     axis = _Axis(low, high, rows, scale, ceiling)
-    labels = {axis.row(y): tick(y) for y in (scale.ticks(low, rows // 2 + 1) if scale else ())}
+    ticks = scale.ticks(low, rows // 2 + 1) if scale else ()
+    labels = {axis.row(y): tick(y) for y in ticks if axis.row(y) > 1}
     if not scale and rows >= 9:
         labels[axis.row((low + high) / 2)] = tick((low + high) / 2)
     labels |= {0: tick(high), rows - 1: tick(low)}
@@ -93,7 +94,7 @@ def chart(
         for row, text in enumerate(plot)
     ]
     if rows < height:
-        drawn.append(Text(" " * 6 + time.ruler(width - 6, unit), muted))
+        drawn.append(Text(time.ruler(width, unit, indent=6), muted))
     return drawn
 
 
@@ -115,23 +116,20 @@ class TimeAxis(NamedTuple):
             return time / self.end
         return log(max(time / self.start, 1)) / log(self.end / self.start)
 
-    def ruler(self, width: int, unit: str) -> str:
-        """Round times, each under its place, and the unit at the end."""
-        line = [" "] * width
+    def ruler(self, width: int, unit: str, indent: int = 0) -> str:
+        """The unit, and then round times, each under its place."""
+        line = list(f"{unit:{width}}"[:width])
         powers = [10**power for power in range(12, -1, -1)]
         roundest_first = powers + [k * each for k in (3, 2, 5) for each in powers]
         if not self.logarithmic:
             roundest_first = [round(self.end), 0, round(self.end / 2)]
-        last = f" {unit}" * (width > 2 * len(unit) + 8)
-        line[width - len(last) :] = last
         for time in roundest_first:
             if self.start <= time <= self.end and (
                 time in powers or self.end < 300 * max(self.start, 1) or not self.logarithmic
             ):
                 label = short(time)
-                at = min(
-                    max(int(self.share(time) * width) - len(label) // 2, 0), width - len(label)
-                )
+                middle = indent + int(self.share(time) * (width - indent))
+                at = min(middle - len(label) // 2, width - len(label))
                 if not "".join(line[max(at - 1, 0) : at + len(label) + 1]).strip():
                     line[at : at + len(label)] = label
         return "".join(line)

@@ -49,7 +49,7 @@ class PolicyGrid:
             self.grid.describe_layer(self.grid.locate(focus)[2]) if self.grid.n_layers > 2 else ""
         )
         notes = [first_that_fits(width, Text(printable(lone)))] * bool(lone)
-        both = Text.assemble(legend, "    ", state)
+        both = Text.assemble(legend, "    " * bool(legend), state)
         best = table_size(self.grid, width, height - 1 - len(notes))
         if both.cell_len <= width:
             notes.append(both)
@@ -106,8 +106,8 @@ class PolicyGrid:
             for bar in bars
         ]
         if not self.layer.shown.any():
-            scales = [Text(self.layer.caption, muted)]
-        if (self.run.world.playable & ~self.run.known).any():
+            scales = [Text(self.layer.caption if self.run.known.any() else "", muted)]
+        if self.run.known.any() and (self.run.world.playable & ~self.run.known).any():
             scales.insert(0, scales[0] + Text(f"  {UNVISITED} not visited", muted))
         return first_that_fits(width, *scales)
 

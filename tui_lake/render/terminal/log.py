@@ -38,7 +38,7 @@ def events(run: RunView) -> list[Entry]:
         found.append(Entry(first, ("within 2% of optimal", "within 2%")))
         last = scores[len(near) - near[::-1].index(False)][0] if near[-1] else first
         if last != first and run.is_finished:
-            found.append(Entry(last, ("within 2% for good", "stays there")))
+            found.append(Entry(last, ("within 2% from here on", "stays within", "stays there")))
     return found
 
 
@@ -53,8 +53,9 @@ def _figures(run: RunView) -> list[Entry]:
     for point, reward, length in zip(run.curve, rewards, lengths, strict=True):
         if point.episodes >= due:
             score = f"{run.world.headline} {show(run.headline(point))}"
-            training = f"in training: return {short(reward)}, length {short(round(length))}"
-            entries.append(Entry(point.episodes, (f"{score:16}{training}", score), False))
+            training = f"training return {short(reward)}, length {short(round(length))}"
+            if not entries or entries[-1].wordings[-1] != score:
+                entries.append(Entry(point.episodes, (f"{score:16}{training}", score), False))
         while due <= point.episodes:
             due = 3 * due if str(due)[0] == "1" else due // 3 * 10
     return entries
@@ -68,7 +69,7 @@ def log_lines(run: RunView, look: Look, width: int, room: int) -> list[Text]:
     if room <= len(told) + 1:
         figures = figures[-max(room - len(told), 1) :] if not run.is_finished else []
     entries = sorted([*figures, *told], key=lambda entry: entry.episode)
-    if run.is_finished:
+    if run.is_finished and room != len(entries):
         entries.append(Entry(run.episodes, ("finished",)))
     digits = len(f"{run.episodes:,}")
     return [_line(entry, max(digits, 7), look, width) for entry in entries]

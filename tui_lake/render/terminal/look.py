@@ -14,7 +14,7 @@ from rich.style import Style
 
 Depth = Literal["many", "sixteen", "none"]
 Role = Literal[
-    "accent", "good", "bad", "muted", "faint", "success", "agent", "rival",
+    "accent", "good", "bad", "muted", "faint", "success", "agent", "rival", "cursor",
     "ice", "thin ice", "grass", "road", "water", "rock", "wall", "goal", "special", "unvisited",
 ]  # fmt: skip
 
@@ -37,6 +37,7 @@ _ROLES: dict[Role, tuple[str, str, str, str]] = {
     "muted": ("#9aa5b1", "#56606b", "none", "none"),
     "faint": ("#52708a", "#7d9bb3", "none", "none"),
     "agent": ("bold #1a0d00 on #ff8a2a",) * 2 + ("bold bright_white on red", "bold reverse"),
+    "cursor": ("bold #000000 on #ffffff",) * 2 + ("bold black on bright_white", "bold reverse"),
     "rival": ("bold #ffffff on #1668b3",) * 2 + ("bold bright_white on blue", "bold"),
     "ice": ("#16405f on #cfe7f7", "#16405f on #f2faff", "black on bright_white", "none"),
     "thin ice": ("#16405f on #b7d8ee", "#16405f on #cde7f8", "black on white", "none"),

@@ -24,10 +24,10 @@ _ARROWS: dict[int, dict[str, tuple[str, ...]]] = {
     1: {"←": ("◄━━",), "→": ("━━►",), "↑": ("▲",), "↓": ("▼",)},
     2: {"←": ("", "◄━━━"), "→": ("", "━━━►"), "↑": ("▲", "┃"), "↓": ("┃", "▼")},
     3: {
-        "←": (" ▄█    ", "███████", " ▀█    "),
-        "→": ("    █▄ ", "███████", "    █▀ "),
-        "↑": ("  ▄█▄  ", "▄█████▄", "  ███  "),
-        "↓": ("  ███  ", "▀█████▀", "  ▀█▀  "),
+        "←": ("  ▄    ", "▄█▄▄▄▄▄", " ▀▄    "),
+        "→": ("    ▄  ", "▄▄▄▄▄█▄", "    ▄▀ "),
+        "↑": ("  ▄  ", "▄▀█▀▄", "  █  "),
+        "↓": ("  ▄  ", "▄ █ ▄", " ▀█▀ "),
     },
 }
 
@@ -97,7 +97,7 @@ def painter(colours: Colouring, grid: Grid, size: Size) -> Callable[[int], Cell]
         if (landmark := grid.landmark(state)) and size.width >= 3:
             colour = grid.tile(state).colour
             style = look.painted(colour) if colour else _BOLD
-            writings.append(Writing(landmark, 0, style, int(size.width > 7)))
+            writings.append(Writing(landmark, 0, style, int(size.width > 5) + (size.width > 12)))
         return cell(size, ground, *tiles.scenery(grid, state, size, ground), *writings)
 
     return cache(paint)
@@ -118,16 +118,18 @@ def _contents(
         aside = [Writing(number, 0, quiet, column + 2)] if column is not None else []
         return [Writing(mark, 0, _BOLD, column), *aside]
 
-    tall = 3 if height >= 5 and width >= 11 else 2 if height >= 4 else 1
+    tall = 3 if height >= 5 and width >= 11 else 2 if height >= 3 else 1
     shape = _ARROWS[tall].get(best[0].arrow) if len(best) == 1 and width >= 5 else None
     shape = shape or _tied(best, width, tall)
     sides = {action.offset: at for at, action in enumerate(run.world.actions) if action.offset}
-    if layer.by_action is not None and len(sides) == 4 and height >= 7 and width >= 21 and number:
+    if layer.by_action is not None and len(sides) == 4 and tall == 3 and width >= 21 and number:
         middle, values = size.middle, layer.by_action[state]
-        places = {(-1, 0): (middle - 3, None), (1, 0): (middle + 3, None)}
-        places |= {(0, -1): (middle, 2), (0, 1): (middle, -3)}  # type: ignore[dict-item]
+        places: dict[tuple[int, int], tuple[int, int | None]] = {
+            (-1, 0): (middle - 2, None), (1, 0): (middle + 2 + (height > 5), None),
+            (0, -1): (middle, 2), (0, 1): (middle, -3),
+        }  # fmt: skip
         return [Writing(line, middle - 1 + at, _BOLD) for at, line in enumerate(shape)] + [
-            Writing(short(values[sides[side]], 5 if width > 22 else 4), row, quiet, column)
+            Writing(short(values[sides[side]], 4), row, quiet, column)
             for side, (row, column) in places.items()
         ]
     top = (height - tall - bool(number)) // 2
@@ -139,6 +141,6 @@ def _tied(best: Sequence[Action], width: int, tall: int) -> tuple[str, ...]:
     """Equally good actions, or one that has no arrow, on the line where an arrow's shaft is."""
     spaced = " ".join(action.arrow for action in best)
     line = spaced if len(spaced) <= min(width - 2, 7) else arrows(best, 1)
-    if len(best) == 1 and not best[0].offset and len(best[0].name) <= width - 2 and tall > 1:
+    if len(best) == 1 and not best[0].offset and len(best[0].name) <= width - 2:
         line = best[0].name
     return ("", line, "")[tall == 1 :][:tall]

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from tui_lake.render.terminal import tiles
 from tui_lake.render.terminal.cells import Cell, Size, Writing, fit, lay_out
-from tui_lake.render.terminal.lines import beside, centred, first_that_fits, padded
+from tui_lake.render.terminal.lines import beside, centred, first_that_fits, wrapped
 from tui_lake.render.terminal.look import Look, Role
 from tui_lake.render.terminal.overview import overview, shrinkage
 from tui_lake.text import number, printable
@@ -24,11 +24,21 @@ _CLOSE_UP = Size(3, 1)
 def frame(episode: Episode, step: int, look: Look, width: int, height: int) -> list[Text]:
     """The episode after so many of its steps. The words make way for the whole of the world."""
     grid = episode.world.grid
-    spare = height - grid.height if grid and fit(grid, width, height - 1) else height // 5
+    largest = fit(grid, width, height - 1) if grid else None
+
+    def has_room(rows: int) -> bool:
+        size = fit(grid, width, height - rows) if grid else None
+        return (
+            bool(size and (size == largest or size.height > 2)) if largest else height >= 5 * rows
+        )
+
     words = [_summary(episode, step, look, width)]
-    if spare >= 2:
+    if has_room(2):
         words.append(_timeline(episode, step, look, width))
-    if grid and grid.dials and grid.is_a_place and spare >= 3:
+    elif step:
+        words = [_summary(episode, step, look, width - len(f"{step}: "))]
+        words = [Text.assemble((f"{step}: ", look.style("muted")), words[0])]
+    if grid and grid.dials and grid.is_a_place and has_room(3):
         layer = grid.describe_layer(grid.locate(episode.state_after(step))[2])
         words.insert(0, first_that_fits(width, Text(layer, look.style("muted"))))
     below = [centred([line], width)[0] for line in words]
@@ -38,7 +48,7 @@ def frame(episode: Episode, step: int, look: Look, width: int, height: int) -> l
 def scene(episode: Episode, step: int, look: Look, width: int, height: int) -> list[Text]:
     grid, here = episode.world.grid, episode.state_after(step)
     if grid is None or not (grid.is_a_place or (grid.n_layers != 2 and grid.height <= 8 * height)):
-        return padded(_path(episode, step, look, width, height), height)
+        return centred(_path(episode, step, look, width - 2, height), width, height)
     trail = {grid.locate(move.state)[:2] for move in episode.moves[:step]}
     carried = (
         s.symbol for s in (grid.sights[grid.locate(here)[2]] if grid.sights else ()) if not s.place
@@ -169,6 +179,8 @@ def _summary(episode: Episode, step: int, look: Look, width: int) -> Text:
     chosen, result = episode.world.actions[move.action], result_of(episode.world, move)
     outcome = Text(printable(result.words), look.style("bad") if result.is_mishap else "")
     paid = Text(f"  {move.reward:+.4g}" if move.reward else "", look.style("muted"))
+    if result.words == f"moved {chosen.label}":
+        return first_that_fits(width, outcome + paid, outcome)
     return first_that_fits(
         width,
         Text.assemble(f"chose {chosen.label}, ", outcome, paid),
@@ -180,16 +192,17 @@ def _summary(episode: Episode, step: int, look: Look, width: int) -> Text:
 def _path(episode: Episode, step: int, look: Look, width: int, height: int) -> list[Text]:
     """For a world that is no place to walk in: the latest states, and what was done in each."""
     lines, world = [], episode.world
-    for at in range(max(0, step - height + 1), step + 1):
-        state, is_now = episode.state_after(at), at == step
-        done = "" if is_now else f": {world.actions[episode.moves[at].action].name}"
-        names = (world.describe_state(state), f"state {world.name_state(state)}")
-        style = look.style("accent" if is_now else "muted")
-        choices = (
-            Text(printable(f"{'@' if is_now else ' '} {name}{done}"), style) for name in names
-        )
-        lines.append(first_that_fits(width, *choices))
-    return lines
+    for at in range(
+        max(0, step - height + 1), min(step + 1, len(episode.moves) + (not episode.ended))
+    ):
+        state = Text(printable(world.describe_state(episode.state_after(at))))
+        if at < step:
+            state.stylize(look.style("muted"))
+            state.append(f": {printable(world.actions[episode.moves[at].action].name)}", "bold")
+        lines.append(Text.assemble((f"{at + 1:<4}", look.style("accent")), " ", state))
+    return [
+        line + " " * (min(width, 48) - line.cell_len) for line in wrapped(lines, width)[-height:]
+    ]
 
 
 def _timeline(episode: Episode, step: int, look: Look, width: int) -> Text:

@@ -51,10 +51,8 @@ def tile_cell(grid: Grid, state: int, size: Size, look: Look) -> Cell:
         ground = look.style("thin ice") if role == "ice" else _darker(ground)
     name = tile.label if 0 < len(tile.label) <= size.width else grid.landmark(state)
     marks = [Writing(name or "·" * (ground.bgcolor is None), size.middle, _BOLD if name else None)]
-    if role == "ice" and size.height >= 3 and look.depth == "many" and (2 * row + column) % 3 != 1:
-        marks.append(
-            Writing("╱╱", size.height - 1 - row % 2 * (size.height - 1), _GLINT, -2 - column % 2)
-        )
+    if role == "ice" and size.height >= 3 and look.depth == "many" and (row + column) % 2:
+        marks.append(Writing("╱╱", 0, _GLINT, -2))
     return cell(size, ground, *marks, *scenery(grid, state, size, ground))
 
 
@@ -78,7 +76,7 @@ def with_agent(under: Cell, look: Look, face: str = "@", role: Role = "agent") -
     if size.height < 3:
         kept = [each for each in under.writings if each.text == "┃"]
         return cell(size, style, Writing(face, size.middle), *kept)
-    body = f"{face:^{5 if size.width >= 9 else 3}}"
+    body = f"{face:^{len(face) + (4 if size.width >= 9 else 2)}}"
     rim = Style(color=style.bgcolor) if style.bgcolor else None
     edges = [Writing(half * len(body), size.middle + by, rim) for half, by in (("▄", -1), ("▀", 1))]
     return under.plus(*edges, Writing(body, size.middle, style))
@@ -86,13 +84,12 @@ def with_agent(under: Cell, look: Look, face: str = "@", role: Role = "agent") -
 
 def framed(under: Cell, marks: str, look: Look) -> Cell:
     """A mark at each side, so that the cell stands out without colour too."""
-    size, style = under.size, look.style("agent")
+    size = under.size
     if size.width < 4:
-        return under.on(style)
+        return under.on(look.style("cursor"))
     if size.height < 3 or marks != "[]":
-        style = style if marks == "[]" else _BOLD
         sides = zip(marks, (0, -1), strict=True)
-        return under.plus(*(Writing(mark, size.middle, style, column) for mark, column in sides))
+        return under.plus(*(Writing(mark, size.middle, _BOLD, column) for mark, column in sides))
     corners = zip("┏┓┗┛", (0, 0, *[size.height - 1] * 2), (0, -1, 0, -1), strict=True)
     return under.plus(*(Writing(mark, row, _BOLD, column) for mark, row, column in corners))
 
@@ -103,10 +100,12 @@ def _texture(role: Role, size: Size, ground: Style) -> list[Writing]:
         return [Writing("▒" * size.width, row) for row in range(size.height)]
     if mark is None or size.height < 2:
         return []
-    rows = range(size.height % 2 == 1 and size.height > 3, size.height, 1 + (size.height > 3))
-    ripple = quieter(ground, 0.45)
+    rows = range(size.height % 2 == 1 and size.height > 4, size.height, 1 + (size.height > 4))
+    ripple, gap = quieter(ground, 0.45), "   " if size.width > 7 else " "
     return [
-        Writing("   ".join(mark * max(1, (size.width + 1) // 4 - at % 2)), row, ripple)
+        Writing(
+            gap.join(mark * max(1, (size.width - 3) // (len(gap) + 1) + 1 - at % 2)), row, ripple
+        )
         for at, row in enumerate(rows)
     ]
 

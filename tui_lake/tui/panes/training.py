@@ -46,7 +46,7 @@ class TrainingPane(Pane):
         room = height - len(head)
         side = min(max(width * 3 // 10, 21), 62) if width >= 48 and view.run.episodes else 0
         moment = view.moment if view.is_rewound else None
-        size = (width - side - bool(side), room)
+        size = (width - side - 2 * bool(side), room)
         chart = render.progress.learning_chart(
             view.run, self.shell.measure, size, self.shell.look, view.pinned, moment
         )
