@@ -158,10 +158,9 @@ def _fit(table: ForeignTable, world: World, notes: list[str]) -> Floats:
             raise InputError("it lists a state more than once.")
         values = np.zeros(world.shape)
         values[places] = rows
-        if missing := world.n_states - len(places):
-            notes.append(
-                f"{missing:,} of {world.n_states:,} states are not in the file: taken as zeros."
-            )
+        needed = int(world.playable.sum())
+        if missing := needed - int(world.playable[places].sum()):
+            notes.append(f"{missing:,} of {needed:,} states are not in the file: taken as zeros.")
     else:
         values = rows
 

@@ -36,14 +36,16 @@ def verdict_on(run: RunView, *, so_far: bool = False) -> Verdict:
     gamma, at_top = f"γ {run.config.gamma:g}", show(got) == show(ceiling)
     if not is_near_optimal(value, best):
         if show(got) == show(optimal) or got > optimal:
-            return Verdict(score, f"but slower than {gamma} asks for; {bound}")
+            return Verdict(score, f"high, but slower than {gamma} asks for; {bound}")
         aim = f"; learning at {gamma} can reach {show(optimal)}" * (show(optimal) != show(ceiling))
         return Verdict(score, f"short of the best{aim}; {bound}")
     is_optimal = value >= best - 1e-7 * abs(best)
     judgement = f"optimal for {gamma}" if is_optimal else f"within 2% of optimal for {gamma}"
     if ceiling <= 0 and is_success:
         return Verdict(score, "no policy can reach the goal")
-    return Verdict(score, f"{judgement}; {'no policy does better' if at_top else bound}", True)
+    if at_top and not show(got).startswith(">"):
+        return Verdict(score, "the best possible", True)
+    return Verdict(score, f"{judgement}; {bound}", True)
 
 
 def best_possible(run: RunView) -> str:

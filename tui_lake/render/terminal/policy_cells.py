@@ -97,7 +97,7 @@ def painter(colours: Colouring, grid: Grid, size: Size) -> Callable[[int], Cell]
         if (landmark := grid.landmark(state)) and size.width >= 3:
             colour = grid.tile(state).colour
             style = look.painted(colour) if colour else _BOLD
-            writings.append(Writing(landmark, 0, style, int(size.width > 5) + (size.width > 12)))
+            writings.append(Writing(landmark, 0, style, int(size.width > 8) + (size.width > 12)))
         return cell(size, ground, *tiles.scenery(grid, state, size, ground), *writings)
 
     return cache(paint)
@@ -113,7 +113,7 @@ def _contents(
     if not best:
         return [Writing(UNVISITED, size.middle)]
     if height == 1:
-        mark = arrows(best, 1)
+        mark = arrows(best, 1 + (width > 2))
         column = (width - 6) // 2 + 1 if number and len(mark) == 1 else None
         aside = [Writing(number, 0, quiet, column + 2)] if column is not None else []
         return [Writing(mark, 0, _BOLD, column), *aside]
@@ -140,7 +140,7 @@ def _contents(
 def _tied(best: Sequence[Action], width: int, tall: int) -> tuple[str, ...]:
     """Equally good actions, or one that has no arrow, on the line where an arrow's shaft is."""
     spaced = " ".join(action.arrow for action in best)
-    line = spaced if len(spaced) <= min(width - 2, 7) else arrows(best, 1)
+    line = spaced if len(spaced) <= min(width - 2, 7) else arrows(best, 2)
     if len(best) == 1 and not best[0].offset and len(best[0].name) <= width - 2:
         line = best[0].name
     return ("", line, "")[tall == 1 :][:tall]

@@ -98,7 +98,10 @@ class TrainingPane(Pane):
         remarks = self._remarks(view, width)
         room = height - max(_CHART_ROWS, height // 2) * bool(run.steps or len(run.residuals))
         if not view.diagnoses or view.is_rewound:
-            lines = wrapped([whole], width)
+            clauses = (
+                [whole] if whole.cell_len <= width else whole.divide([whole.plain.rfind(";") + 2])
+            )
+            lines = wrapped(clauses if ";" in judgement else [whole], width)
             is_steady = view.status != "training" and len(lines) + len(remarks) <= room
             return [*(lines if is_steady else [brief]), *remarks][: max(room, 1)]
 
