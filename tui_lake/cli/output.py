@@ -69,7 +69,8 @@ class Printer:
             self.print(picture.legend(width), "")
         table = render.table.PlainTable(run, self.look)
         self.print(f"{run.quantity}s (* marks the greedy action)", table.header())
-        self.print(*table.rows(range(run.world.n_states)))
+        states = range(run.world.n_states)
+        self.print(*table.rows(at for at in states if not grid or grid.shows(at)))
 
 
 def title(run: "Run") -> str:

@@ -71,6 +71,7 @@ def policy_difference(
         return [Text("The worlds differ, so the policies cannot be compared.")]
     states = np.flatnonzero(world.playable & (first.policy != second.policy).any(axis=1))
     differing = f"The best action differs in {count(len(states), 'state')}."
+    differing = differing if len(states) else "The policies are the same."
     if grid is None or not grid.is_a_place or world.model is None:
         listed = (
             f"{world.describe_state(at)}: {_best(first, at)} / {_best(second, at)}"

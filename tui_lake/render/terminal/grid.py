@@ -84,16 +84,7 @@ class PolicyGrid:
     def legend(self, width: int) -> Text:
         look, muted, inks = self.look, self.look.style("muted"), self._colours.inks()
         if self.layer.name == "action":
-            keys = [
-                Text.assemble((f" {action.arrow} ", style), (f" {action.name}  ", muted))
-                for action, (style, _) in zip(self.run.world.actions, inks, strict=False)
-            ]
-            wrong = 0 if self.layer.wrong is None else int(self.layer.wrong.sum())
-            if wrong:
-                keys.append(
-                    Text.assemble((WRONG, "bold reverse"), (f" {wrong:,} not optimal", muted))
-                )
-            return first_that_fits(width, Text.assemble(*keys), Text.assemble(*keys[:-1]))
+            return self._action_legend(width)
         low, high = (short(end) for end in self._colours.limits)
         bars = [
             Text.assemble(
@@ -110,6 +101,17 @@ class PolicyGrid:
         if self.run.known.any() and (self.run.world.playable & ~self.run.known).any():
             scales.insert(0, scales[0] + Text(f"  {UNVISITED} not visited", muted))
         return first_that_fits(width, *scales)
+
+    def _action_legend(self, width: int) -> Text:
+        muted = self.look.style("muted")
+        pairs = list(zip(self.run.world.actions, self._colours.inks(), strict=False))
+        keys, names = (
+            Text(" ").join(Text(printable(f" {word(action)} "), ink) for action, (ink, _) in pairs)
+            for word in (lambda action: f"{action.arrow} {action.name}", lambda action: action.name)
+        )
+        wrong = 0 if self.layer.wrong is None else int(self.layer.wrong.sum())
+        note = Text.assemble("  ", (WRONG, "bold reverse"), (f" {wrong:,} not optimal", muted))
+        return first_that_fits(width, keys + note if wrong else keys, keys, names)
 
     @property
     def _colours(self) -> Colouring:
@@ -142,16 +144,25 @@ class PolicyGrid:
         states, first_tile = grid.states[layer], len(inks)
         is_live = np.array([tile.is_stood_on for tile in grid.palette])[grid.kinds[layer]]
         dots = np.where(is_live, colours.levels[states], first_tile + grid.kinds[layer])
-        inks += [(tiles.ground_of(tile, look), tiles.mark_of(tile)) for tile in grid.palette]
+        inks += tiles.inks_of(grid, look)
         marks = {at: first_tile + kind for at, kind in tiles.goals_on(grid, layer).items()}
         marks.pop((row, column), None)
         marks[row, column] = len(inks)
-        whole = overview([*inks, (look.style("agent"), "@")], dots, shrink, marks, look)
+        whole = overview(
+            [*inks, (look.style("cursor" if self.agent is None else "agent"), "@")],
+            dots,
+            shrink,
+            marks,
+            look,
+        )
 
         taken = whole[0].cell_len + 1
         if (room := width - taken) < _CLOSE_UP_WIDTH - 2 or height < 3:
             return centred(whole, width, height)
         notes = [self.legend(room), describe_state(self.run, focus, look, room)][: height // 4]
+        if grid.axes and grid.axes[1].name:
+            sides = Text(printable(f"↕ {grid.axes[0].name}  ↔ {grid.axes[1].name}"))
+            notes.insert(0, first_that_fits(room, sides))
         if grid.n_layers > 1:
             notes.insert(0, first_that_fits(room, Text(printable(grid.describe_layer(layer)))))
         size = Size(6, 2) if min(room // 6, (height - len(notes)) // 2) >= 7 else Size(3, 1)

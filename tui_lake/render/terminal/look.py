@@ -131,6 +131,13 @@ def wants_ascii() -> bool:
     return bool(os.environ.get("TUI_LAKE_ASCII")) or not encoding.lower().startswith("utf")
 
 
+def _braille(dots: str) -> str:
+    """By their numbers: 7 and 8 are the lowest row, 3 and 6 the next. Sparklines keep a shape."""
+    if not set(dots) - set("3678"):
+        return " " if not dots else "." if set(dots) & set("36") else "_"
+    return "#" if len(dots) > 6 else ":" if len(dots) > 4 else "*"
+
+
 class _Ascii(dict[int, str]):
     """For `str.translate`: ASCII of the same width for any character, so columns stay in line."""
 
@@ -139,7 +146,7 @@ class _Ascii(dict[int, str]):
         if char.isascii():
             return char
         if "BRAILLE" in name:
-            return " " if "BLANK" in name else "*"
+            return _braille(name.partition("-")[2])
         if "BOX DRAWINGS" in name:
             return "+"
         plain = unicodedata.normalize("NFKD", char)[0]

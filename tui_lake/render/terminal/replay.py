@@ -129,7 +129,7 @@ def _overview(
     grid: Grid, look: Look, room: tuple[int, int], focus: int, marks: Mapping[Place, Role]
 ) -> list[Text]:
     row, column, layer = grid.locate(focus)
-    inks = [(tiles.ground_of(tile, look), tiles.mark_of(tile)) for tile in grid.palette]
+    inks = tiles.inks_of(grid, look)
     roles: dict[Role, str] = {"special": "•", "rival": "o", "agent": "@"}
     ink_of = {role: len(inks) + at for at, role in enumerate(roles)}
     inks += [(look.style(role), mark) for role, mark in roles.items()]
@@ -145,7 +145,8 @@ def _bare_cells(grid: Grid, size: Size, look: Look) -> Callable[[int], Cell]:
 
 
 def _trail_style(grid: Grid, state: int, look: Look) -> Style | None:
-    return _TRAIL if look.depth != "none" and grid.tile(state).material != "road" else None
+    is_dark = tiles.as_drawn(grid.tile(state), grid).material == "road"
+    return _TRAIL if look.depth != "none" and not is_dark else None
 
 
 def caption(episode: Episode, step: int, look: Look) -> list[Text]:

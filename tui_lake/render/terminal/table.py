@@ -40,7 +40,7 @@ class PlainTable:
         for value, chosen in zip(
             run.table[state].tolist(), run.policy[state].tolist(), strict=True
         ):
-            text = f"{value:.4f}" if value == 0 or 0.001 <= abs(value) < 1e4 else f"{value:.2e}"
+            text = f"{value:z.4f}" if value == 0 or 0.001 <= abs(value) < 1e4 else f"{value:.2e}"
             text = text if len(text) <= self._width - 2 else short(value, max(4, self._width - 2))
             star = "*" if chosen and live else " "
             style = self.look.style("good") if star == "*" else "" if live else muted

@@ -22,15 +22,26 @@ def role_of(tile: Tile) -> Role:
     return tile.material or usual.get(tile.look, "ice")
 
 
+def as_drawn(tile: Tile, grid: Grid) -> Tile:
+    """A chart of states is not made of ice."""
+    return tile._replace(material="road") if tile.is_stood_on and not grid.is_a_place else tile
+
+
 def ground_of(tile: Tile, look: Look) -> Style:
     if tile.look == "void":
         return Style()
     return look.painted(tile.colour) if tile.colour else look.style(role_of(tile))
 
 
-def mark_of(tile: Tile) -> str:
-    """One character for a tile, where there is no colour."""
-    return "·" if tile.is_stood_on else _TEXTURES.get(role_of(tile), tile.symbol)
+def inks_of(grid: Grid, look: Look) -> list[tuple[Style, str]]:
+    """For an overview: each kind of tile's ground, and a character for where there is no colour."""
+    return [
+        (
+            ground_of(as_drawn(tile, grid), look),
+            "·" if tile.is_stood_on else _TEXTURES.get(role_of(tile), tile.symbol),
+        )
+        for tile in grid.palette
+    ]
 
 
 def goals_on(grid: Grid, layer: int) -> dict[tuple[int, int], int]:
@@ -41,7 +52,7 @@ def goals_on(grid: Grid, layer: int) -> dict[tuple[int, int], int]:
 
 def tile_cell(grid: Grid, state: int, size: Size, look: Look) -> Cell:
     """A tile with no one on it."""
-    tile, (row, column, _) = grid.tile(state), grid.locate(state)
+    tile, (row, column, _) = as_drawn(grid.tile(state), grid), grid.locate(state)
     role, ground = role_of(tile), ground_of(tile, look)
     if tile.look == "void":
         return cell(size, ground)
