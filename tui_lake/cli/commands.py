@@ -30,12 +30,10 @@ from tui_lake.config.algorithms import PLANNERS
 from tui_lake.errors import InputError
 
 DEFAULT_FPS = 2.5
-METRICS = {
-    "success": "success",
-    "mean_return": "mean return",
-    "value": "discounted value",
-    "recent_return": "return in the last 100 training episodes",
-}
+_RANKED_BY = (
+    *("score", "reward", "length", "error"),
+    *("success", "mean_return", "value", "recent_return"),
+)
 _FIGURES = ("policy", "heatmap", "reward", "success", "error", "residuals", "all")
 _EXAMPLES = [
     "tui-lake --env dyna-maze",
@@ -200,10 +198,11 @@ def export(config: Config, out: Path, course: bool, **options: Any) -> None:
 @click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster.")
 @click.option(
     "--rank-by",
-    type=click.Choice(list(METRICS)),
+    type=click.Choice(_RANKED_BY),
     metavar="NAME",
-    help=f"One of: {', '.join(METRICS)}. By default success where only the goal pays, and "
-    "otherwise the mean return.",
+    help="score (of the greedy policy; the default), reward (while training), length (of "
+    "episodes, shortest first) or error (from the optimal table, smallest first). Or a figure by "
+    "its JSON name: success, mean_return, value or recent_return.",
 )
 @json_option
 @force_option

@@ -4,8 +4,6 @@ from time import perf_counter
 
 import click
 
-from tui_lake import render
-from tui_lake.cli.commands import METRICS
 from tui_lake.cli.interrupts import deferred_interrupts
 from tui_lake.cli.options import Asked
 from tui_lake.cli.output import Printer, note, progress_bar
@@ -17,9 +15,10 @@ from tui_lake.sweeps.folder import CURVES, RESULTS, SweepFolder
 from tui_lake.sweeps.plan import DEFAULT_SEEDS, Sweep, parse_vary, read_sweep_file
 from tui_lake.sweeps.pools import cluster_pool, local_pool, usable_cores
 from tui_lake.sweeps.ranking import Ranking, rank
-from tui_lake.text import count, duration
+from tui_lake.text import count, duration, printable
 
 _LISTED_ERRORS = 5
+_EXPLAINED_ROWS = 3
 
 
 def sweep(
@@ -101,10 +100,11 @@ def _execute(folder: SweepFolder, jobs: int | None, scheduler: str | None) -> No
             raise
 
 
-def _report(folder: SweepFolder, metric: str | None, seconds: float, as_json: bool) -> None:
+def _report(folder: SweepFolder, rank_by: str | None, seconds: float, as_json: bool) -> None:
     from tui_lake.render.figures.sweeps import write_sweep_figures  # Workers need no matplotlib.
+    from tui_lake.render.terminal import spread, standings
 
-    ranking, files = rank(folder, metric), [folder.path / RESULTS, folder.path / CURVES]
+    ranking, files = rank(folder, rank_by), [folder.path / RESULTS, folder.path / CURVES]
     if ranking.standings:
         files += write_sweep_figures(folder, ranking)
     if as_json:
@@ -112,15 +112,15 @@ def _report(folder: SweepFolder, metric: str | None, seconds: float, as_json: bo
         return
     printer, sweep = Printer(), folder.sweep
     size = f"{count(len(sweep.variants), 'combination')} x {count(sweep.seeds, 'seed')}"
-    printer.print(f"{size} in {duration(seconds)}, ranked by {METRICS[ranking.metric]}.", "")
-    printer.print(*render.standings.table(ranking, printer.look), "")
-    printer.print(
-        "IQM: mean of the middle half. within 2%: seeds that ended within 2% of the optimal value.",
-        "by step: median steps until first that near.",
-        *filter(None, [render.standings.verdict(ranking)]),
-        "",
-        *(f"Wrote {path}" for path in files),
-    )
+    printer.print(f"{size} in {duration(seconds)}. {standings.heading(ranking)}.")
+    if ranking.standings:
+        printer.print("", *standings.table(ranking, printer.look), "", *standings.KEY)
+    printer.print(*filter(None, [standings.verdict(ranking), *standings.gaps(ranking)]), "")
+    for place, standing in enumerate(ranking.standings[:_EXPLAINED_ROWS], 1):
+        if reasons := spread.reasons(ranking, standing):
+            title = printable(f"#{place}, {standing.variant.title}:")
+            printer.print(title, *(f"  {reason}" for reason in reasons), "")
+    printer.print(*(f"Wrote {path}" for path in files))
 
 
 def _as_json(folder: SweepFolder, ranking: Ranking, seconds: float) -> dict[str, object]:
@@ -139,6 +139,7 @@ def _as_json(folder: SweepFolder, ranking: Ranking, seconds: float) -> dict[str,
                 "interquartile_mean": standing.interquartile_mean._asdict(),
                 "near_optimal": standing.near_optimal,
                 "steps_to_optimal": standing.steps_to_optimal,
+                "diagnoses": {code: len(got) for code, got in standing.diagnoses.items()},
             }
             for standing in ranking.standings
         ],

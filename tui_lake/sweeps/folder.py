@@ -15,7 +15,7 @@ from tui_lake.numpy_files import reading
 from tui_lake.storage.atomic import write_text, writing
 from tui_lake.storage.places import MAX_PLAN_BYTES, SWEEP_PLAN
 from tui_lake.sweeps.plan import Sweep
-from tui_lake.sweeps.work import CURVE_COLUMNS, Result
+from tui_lake.sweeps.work import CURVE_COLUMNS, LATER_FIGURES, Result
 from tui_lake.text import read_bytes
 
 JOURNAL, RESULTS, CURVES = "journal.jsonl", "results.csv", "curves.csv"
@@ -123,9 +123,9 @@ class SweepFolder:
     def write_tables(self) -> None:
         varied = self.sweep.varied
         names = dict.fromkeys(name for result in self.results() for name in result.figures)
-        figures = [name for name in names if name not in varied]
+        figures = [name for name in names if name not in (*varied, *LATER_FIGURES)]
         with _csv_file(self.path / RESULTS) as results, _csv_file(self.path / CURVES) as curves:
-            results.writerow([*varied, "seed", *figures, "diagnoses", "error"])
+            results.writerow([*varied, "seed", *figures, "diagnoses", "error", *LATER_FIGURES])
             curves.writerow(
                 [*varied, "seed", *(f"at_{n}" if n in varied else n for n in CURVE_COLUMNS)]
             )
@@ -133,9 +133,10 @@ class SweepFolder:
                 variant, seed = self.sweep.job(result.index)
                 key = [*map(_inert, variant.labels.values()), seed]
                 numbers = [result.figures.get(name) for name in figures]
+                later = [result.figures.get(name) for name in LATER_FIGURES]
                 codes = _inert(" ".join(result.diagnoses))
-                results.writerow([*key, *numbers, codes, _inert(result.error)])
-                curves.writerows([*key, *point] for point in result.curve)
+                results.writerow([*key, *numbers, codes, _inert(result.error), *later])
+                curves.writerows([*key, *point] for point in result.points)
 
 
 def _parse(line: bytes) -> Result | None:

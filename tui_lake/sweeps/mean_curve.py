@@ -20,7 +20,7 @@ class MeanCurve:
         self._tally = Tally.of(np.zeros((1, 0, len(CURVE_COLUMNS))))
 
     def add(self, result: Result) -> None:
-        points = np.array(result.curve, np.float64).reshape(-1, len(CURVE_COLUMNS))
+        points = np.array(result.points, np.float64).reshape(-1, len(CURVE_COLUMNS))
         xs, is_first = points[:, self._axis], not len(self.grid)
         if len(further := xs[xs > self.grid.max(initial=-1)]):
             self.grid = np.append(self.grid, np.unique(further))

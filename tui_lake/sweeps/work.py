@@ -1,16 +1,15 @@
 """What a worker does: train a batch of runs and report on each."""
 
 from dataclasses import replace
-from math import isnan
+from math import isfinite
 from typing import Any
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from tui_lake.analysis.nearness import is_near
 from tui_lake.analysis.scores import is_near_optimal, optimum
 from tui_lake.config import Config
-from tui_lake.training.history import Episodes
+from tui_lake.training.history import Episodes, stretch_means
 from tui_lake.training.run import Run
 from tui_lake.training.starting import new_run
 from tui_lake.training.summary import score_figures, training_figures
@@ -18,7 +17,14 @@ from tui_lake.training.summary import score_figures, training_figures
 Job = tuple[int, dict[str, Any]]
 """A run's number and its settings."""
 
-CURVE_COLUMNS = ("episodes", "steps", "success", "mean_return", "training_return")
+CURVE_COLUMNS = (
+    *("episodes", "steps", "success", "mean_return", "training_return"),
+    *("training_length", "table_error"),
+)
+Point = tuple[int, int, float | None, float, float | None, float | None, float | None]
+_EarlyPoint = tuple[int, int, float | None, float, float | None]
+LATER_FIGURES = ("recent_length", "table_error")
+"""Results from tui-lake 0.1.0 lack these, and the last two columns of the curve."""
 _MAX_CURVE_POINTS = 100
 
 
@@ -28,8 +34,13 @@ class Result(BaseModel):
     index: int
     figures: dict[str, int | float | None] = {}
     diagnoses: list[str] = []
-    curve: list[tuple[int, int, float | None, float, float | None]] = []
+    curve: list[Point] | list[_EarlyPoint] = []
     error: str = ""
+
+    @property
+    def points(self) -> list[tuple[float | None, ...]]:
+        """The curve with every column, whichever version recorded it."""
+        return [(*point, None, None)[: len(CURVE_COLUMNS)] for point in self.curve]
 
 
 def run_batch(jobs: list[Job]) -> list[str]:
@@ -53,11 +64,14 @@ def _run_one(index: int, config: Config) -> Result:
     if run.world.model:
         best = optimum(run.world, run.config.gamma).value
         figures["near_optimal"] = int(is_near_optimal(figures["value"], best))
+    curve, lengths = _curve(run), run.history.length[-100:]
+    figures["recent_length"] = float(lengths.mean()) if len(lengths) else None
+    figures["table_error"] = curve[-1][-1]
     return Result(
         index=index,
         figures={name: value for name, value in figures.items() if "interval" not in name},
         diagnoses=[diagnosis.code for diagnosis in run.diagnoses],
-        curve=_curve(run),
+        curve=curve,
     )
 
 
@@ -85,14 +99,25 @@ def _train_until_near_optimal(run: Run) -> int | None:
     return found
 
 
-def _curve(run: Run) -> list[tuple[int, int, float | None, float, float | None]]:
+def _curve(run: Run) -> list[Point]:
     points = run.curve
     points = [*points[: -1 : len(points) // _MAX_CURVE_POINTS + 1], points[-1]]
-    rewards, curve, before = run.history.reward, [], 0
-    for point in points:
-        since = rewards[before : point.episodes]
-        training = float(since.sum(dtype=np.float64)) / len(since) if len(since) else None
-        success = None if isnan(point.success) else point.success
-        curve.append((point.episodes, point.steps, success, point.mean_return, training))
-        before = point.episodes
-    return curve
+    ends = [point.episodes for point in points]
+    rewards = stretch_means(run.history.reward, ends).tolist()
+    lengths = stretch_means(run.history.length, ends).tolist()
+    return [
+        (
+            point.episodes,
+            point.steps,
+            _known(point.success),
+            point.mean_return,
+            _known(reward),
+            _known(length),
+            _known(point.error),
+        )
+        for point, reward, length in zip(points, rewards, lengths, strict=True)
+    ]
+
+
+def _known(value: float) -> float | None:
+    return value if isfinite(value) else None

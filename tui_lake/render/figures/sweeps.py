@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from tui_lake.render.figures.paper import DPI, as_chart, literal, save, spread_scores
+from tui_lake.render.measures import title_of
 from tui_lake.render.scales import CURVES
 from tui_lake.render.terminal.cells import short
-from tui_lake.render.terminal.look import series_colour
+from tui_lake.render.terminal.standings import colour_of, curve_title, metric_title
 from tui_lake.sweeps.folder import SweepFolder
 from tui_lake.sweeps.ranking import Ranking, Standing
 from tui_lake.text import count
@@ -33,12 +34,13 @@ def _bands(ranking: Ranking) -> Figure:
     bands = ", with 95% bands" if any(standing.runs > 1 for standing in standings) else ""
     figure.suptitle(f"Mean of {_seeds(standings)}{bands}{best}", weight="bold")
     panels = {
-        ranking.headline: f"{ranking.headline.removeprefix('mean_')} of the greedy policy",
-        "training_return": "return while training",
+        ranking.headline: title_of("score", ranking.headline.removeprefix("mean_")),
+        "training_return": title_of("reward", ""),
+        ranking.charted: curve_title(ranking),
     }
-    for axes, (name, label) in zip(figure.subplots(1, 2), panels.items(), strict=True):
+    for axes, (name, label) in zip(figure.subplots(1, len(panels)), panels.items(), strict=True):
         for place, standing in enumerate(standings):
-            x, colour = standing.curve[ranking.axis], series_colour(place)
+            x, colour = standing.curve[ranking.axis], colour_of(ranking, place)
             title = literal(standing.variant.title[: 2 * _MAX_LABEL])
             # Each line has longer gaps than the one beneath it, so lines that coincide all show.
             gap = _DASH_PERIOD * place / len(standings)
@@ -47,19 +49,20 @@ def _bands(ranking: Ranking) -> Figure:
             axes.fill_between(x, *standing.band[name], color=colour, alpha=0.2, lw=0)
         as_chart(axes, ranking.axis, label)
         if name == ranking.headline:
-            _draw_ceilings(axes, standings)
+            _draw_ceilings(axes, ranking)
             figure.legend(loc="outside lower center", ncols=3, frameon=False)
-        spread_scores(axes)
+        if name in (ranking.headline, "training_return"):
+            spread_scores(axes)
     return figure
 
 
-def _draw_ceilings(axes: Axes, standings: list[Standing]) -> None:
+def _draw_ceilings(axes: Axes, ranking: Ranking) -> None:
     """In grey if the variants share one, and otherwise each in its variant's colour."""
-    ceilings = [standing.ceiling for standing in standings]
+    ceilings = [standing.ceiling for standing in ranking.standings[:CURVES]]
     shared, label = len(set(ceilings)) == 1, "ceiling"
     for place, ceiling in enumerate(ceilings):
         if ceiling is not None and ceiling not in ceilings[:place]:
-            colour = "#444444" if shared else series_colour(place)
+            colour = "#444444" if shared else colour_of(ranking, place)
             axes.axhline(ceiling, color=colour, ls=":", lw=1, label=label, zorder=1)
             label = ""
 
@@ -83,8 +86,8 @@ def _heatmap(folder: SweepFolder, ranking: Ranking) -> Figure:
 
     figure = Figure((7, 5), DPI, layout="constrained")
     axes = figure.subplots()
-    metric = ranking.metric.replace("_", " ")
-    axes.set_title(f"{metric.capitalize()}, mean of {_seeds(ranking.standings)}", weight="bold")
+    metric = metric_title(ranking)
+    axes.set_title(f"{metric.capitalize()},\nmean of {_seeds(ranking.standings)}", weight="bold")
     image = axes.imshow(means, aspect="auto")
     figure.colorbar(image, label=metric)
     for axis, name, ticks in ((axes.yaxis, down, rows), (axes.xaxis, across, columns)):

@@ -1,22 +1,27 @@
 """Watching a sweep, and picking a run out of it."""
 
-from math import isnan
+from collections.abc import Callable
 from sys import maxsize
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 
-from tui_lake import render
 from tui_lake.config import Config
-from tui_lake.render.terminal.lines import wrapped
-from tui_lake.text import duration, number, printable
+from tui_lake.render.terminal import spread, standings
+from tui_lake.render.terminal.cells import in_view
+from tui_lake.render.terminal.lines import beside, padded, wrapped
+from tui_lake.text import count, duration, printable
 from tui_lake.tui.screens.sheet import Sheet
 
 if TYPE_CHECKING:
+    from tui_lake.sweeps.ranking import Ranking
     from tui_lake.tui.work.sweep_job import Progress, SweepJob
 
 _POLL_SECONDS = 0.5
+_MEASURE = "training.next_chart"
+_TABLE_WIDTH, _DETAILS_WIDTH = 112, 76
+_DETAILS_HEIGHT = 4
 
 
 class SweepScreen(Sheet[Config]):
@@ -29,6 +34,7 @@ class SweepScreen(Sheet[Config]):
         ("end", f"row({maxsize})"),
         ("left,h", "seed(-1)"),
         ("right,l", "seed(1)"),
+        Binding("a", "measure", id=_MEASURE),
         ("x", "cancel"),
         ("c", "carry_on"),
         ("enter", "open"),
@@ -38,32 +44,51 @@ class SweepScreen(Sheet[Config]):
         super().__init__("Sweep")
         self._job = job
         self.progress: Progress | None = None
-        self._chosen = self._seed = 0
+        self._variant: int | None = None
+        """The chosen one's number, so that the choice follows it up and down the ranking."""
+        self._seed = 0
 
     def on_mount(self) -> None:
         self._poll()
 
+    @property
+    def _chosen(self) -> int:
+        rows = self.progress.ranking.standings if self.progress else []
+        return next((at for at, row in enumerate(rows) if row.number == self._variant), 0)
+
     def draw(self, width: int, height: int) -> list[Text]:
         look, progress, folder = self.shell.look, self.progress, self._job.folder
-        lines = [Text(printable(f"{self._status()} · {folder.path}"))]
-        if progress and progress.trouble:
+        lines = [
+            Text.assemble(self._status(), (printable(f" · {folder.path}"), look.style("muted")))
+        ]
+        if progress is None:
+            return lines
+        ranking, space = progress.ranking, [Text()] * (height >= 28)
+        if progress.trouble:
             lines += wrapped([Text(printable(progress.trouble), look.style("bad"))], width)[:3]
-        if not progress or not progress.ranking.standings:
+        lines += [*space, *wrapped([Text(standings.heading(ranking), "bold")], width)]
+        lines += wrapped([Text(gap, look.style("bad")) for gap in standings.gaps(ranking)], width)
+        if not ranking.standings:
             return lines
 
-        ranking = progress.ranking
-        header, *rows = render.standings.table(ranking, look, width)
-        rows[self._chosen] = Text(rows[self._chosen].plain, "reverse")
-        shown = render.cells.in_view(len(rows), max(2, height // 3), self._chosen)
-        standing = ranking.standings[self._chosen]
-        score = standing.scores[self._seed]
-        result = "not run yet" if isnan(score) else f"{ranking.metric} {number(score)}"
-        lines += [header, *(rows[at] for at in shown)]
-        lines.append(Text(printable(f"▸ {standing.variant.title}, seed {self._seed}: {result}")))
-        if verdict := render.standings.verdict(ranking):
-            lines += wrapped([Text(verdict, look.style("muted"))], width)
+        is_wide = width >= _TABLE_WIDTH + _DETAILS_WIDTH
+        left = _TABLE_WIDTH if is_wide else width
+        table = self._table(ranking, left - 4 * is_wide, height)
+        details = spread.details(ranking, self._chosen, self._seed, width - left * is_wide, look)
+        # Some room is kept for the details, so that the chart seldom jumps from row to row.
+        details = padded(details, min(max(len(details), _DETAILS_HEIGHT), height // 3))
+        lines += beside(table, left, details) if is_wide else [*table, *space, *details]
+        lines += space
         size = (width, height - len(lines))
-        return lines + render.standings.band_chart(ranking, self._chosen, size, look)
+        return lines + standings.band_chart(ranking, self._chosen, size, look)
+
+    def _table(self, ranking: "Ranking", width: int, height: int) -> list[Text]:
+        look, chosen = self.shell.look, self._chosen
+        header, *rows = standings.table(ranking, look, width, chosen)
+        lines = [header, *(rows[at] for at in in_view(len(rows), max(2, height // 4 - 1), chosen))]
+        if (verdict := standings.verdict(ranking)) and height >= 18:
+            lines += wrapped([Text(verdict, look.style("muted"))], width)
+        return lines
 
     def _status(self) -> str:
         progress, size = self.progress, self._job.folder.sweep.size
@@ -73,17 +98,25 @@ class SweepScreen(Sheet[Config]):
             "finished" if progress.done == size else "running" if progress.running else "stopped"
         )
         left = f", {duration(progress.seconds_left)} left" if progress.seconds_left else ""
-        return f"{state}: {progress.done:,} of {size:,} runs{left}"
+        return f"{state}: {progress.done:,} of {count(size, 'run')}{left}"
 
     def hints(self) -> dict[str, str]:
-        hints = {"↑↓": "row", "←→": "seed", "enter": "open that run"}
+        rows = len(self.progress.ranking.standings) if self.progress else 0
+        hints = {"↑↓": f"row {self._chosen + 1} of {rows:,}", "←→": "seed", "enter": "open run"}
+        hints = hints if rows else {}
+        if key := self.shell.keys.shown(_MEASURE):
+            hints = {key: "measure"} | hints
         if self.progress and self.progress.done < self._job.folder.sweep.size:
             return hints | ({"x": "cancel"} if self.progress.running else {"c": "carry on"})
         return hints
 
     def action_row(self, by: int) -> None:
-        rows = len(self.progress.ranking.standings) if self.progress else 0
-        self._chosen = max(0, min(self._chosen + by, rows - 1))
+        if self.progress and (rows := self.progress.ranking.standings):
+            self._variant = rows[max(0, min(self._chosen + by, len(rows) - 1))].number
+
+    def action_measure(self) -> None:
+        self.shell.next_measure()
+        self._fetch(self._show)
 
     def action_seed(self, by: int) -> None:
         self._seed = (self._seed + by) % self._job.folder.sweep.seeds
@@ -96,13 +129,20 @@ class SweepScreen(Sheet[Config]):
             self.shell.do(lambda _: self._job.start(), lambda _: self._poll())
 
     def action_open(self) -> None:
-        if self.progress and (standings := self.progress.ranking.standings):
-            self.dismiss(standings[self._chosen].variant.config.merge(seed=self._seed))
+        if self.progress and (rows := self.progress.ranking.standings):
+            self.dismiss(rows[self._chosen].variant.config.merge(seed=self._seed))
+
+    def _fetch(self, then: "Callable[[Progress], None]") -> None:
+        measure = self.shell.measure
+        self.shell.do(lambda _: self._job.progress(measure), then)
 
     def _poll(self) -> None:
-        self.shell.do(lambda _: self._job.progress(), self._show)
+        self._fetch(self._show_and_poll)
 
     def _show(self, progress: "Progress") -> None:
         self.progress = progress
+
+    def _show_and_poll(self, progress: "Progress") -> None:
+        self._show(progress)
         if progress.running and self.is_attached:
             self.set_timer(_POLL_SECONDS, self._poll)

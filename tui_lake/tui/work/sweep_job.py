@@ -30,8 +30,9 @@ class SweepJob:
         self._process: subprocess.Popen[bytes] | None = None
         self._errors = TemporaryFile()  # noqa: SIM115
         self._began = (0.0, 0)
-        self._ranking: Ranking | None = None
-        self._ranked, self._rank_again_at = -1, 0.0
+        self._rankings: dict[str, tuple[int, Ranking]] = {}
+        """By measure, each with the number of runs that were done when it was made."""
+        self._rank_again_at = 0.0
 
     @classmethod
     def begin(cls, base: Config, text: str) -> Self:
@@ -81,13 +82,14 @@ class SweepJob:
             except subprocess.TimeoutExpired:
                 self._process.kill()
 
-    def progress(self) -> Progress:
+    def progress(self, measure: str) -> Progress:
         running, folder = self.is_running, self.folder
         folder.catch_up()
         is_due = not running or monotonic() >= self._rank_again_at
-        if self._ranking is None or (folder.done != self._ranked and is_due):
-            began = monotonic()
-            self._ranking, self._ranked = rank(folder), folder.done
+        ranked, ranking = self._rankings.get(measure, (0, None))
+        if ranking is None or (folder.done != ranked and is_due):
+            began, ranking = monotonic(), rank(folder, measure)
+            self._rankings[measure] = (folder.done, ranking)
             self._rank_again_at = monotonic() + 4 * (monotonic() - began)
 
         left = None
@@ -97,4 +99,4 @@ class SweepJob:
         if not trouble and self._process and self._process.returncode in (1, 2):
             self._errors.seek(0)
             trouble = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-        return Progress(folder.done, running, left, self._ranking, trouble)
+        return Progress(folder.done, running, left, ranking, trouble)

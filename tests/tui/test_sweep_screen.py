@@ -1,0 +1,39 @@
+import shutil
+
+from tests.sweeps.test_measures import BOOK, RELEASED
+from tests.tui.driving import running
+from tui_lake.render.terminal.standings import colour_of
+from tui_lake.tui.preferences import preferences_path, read_preferences
+
+
+async def test_one_key_changes_the_ranking_and_the_chart_and_the_choice_follows():
+    async with running(BOOK, (80, 24)) as app:
+        await app.type("R enter")
+        await app.until(lambda: "finished: 40" in app.text and not app.screen.progress.running)
+        await app.type("down")
+        assert "▸ 2  sarsa" in app.text
+        assert "the greedy policy can loop for ever; they average -1000" in app.text
+        colour = colour_of(app.screen.progress.ranking, 1)
+
+        await app.type("a")
+        assert "▸ 1  sarsa" in app.text
+        assert "Return while training" in app.text
+        assert colour_of(app.screen.progress.ranking, 0) == colour
+        await app.type("a")
+        assert "shortest first" in app.text
+        await app.train("right enter")
+        assert (app.view.run.config.algorithm, app.view.run.config.seed) == ("sarsa", 1)
+
+
+async def test_a_released_sweep_says_what_it_lacks_under_a_remapped_key():
+    shutil.copytree(RELEASED, "saved_tables/old")
+    preferences_path().parent.mkdir(parents=True)
+    preferences_path().write_text('[keys]\ntraining.next_chart = "M"')
+    async with running(preferences=read_preferences()) as app:
+        await app.type("o enter a")
+        assert "M measure" in app.text
+        assert "Return of the greedy policy" in app.text
+        await app.type("M M down enter")
+        assert "did not record this measure" in app.text
+        await app.type("M M")
+        assert "Return of the greedy policy" in app.text
