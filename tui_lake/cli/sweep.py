@@ -114,7 +114,8 @@ def _report(folder: SweepFolder, rank_by: str | None, seconds: float, as_json: b
     size = f"{count(len(sweep.variants), 'combination')} x {count(sweep.seeds, 'seed')}"
     printer.print(f"{size} in {duration(seconds)}. {standings.heading(ranking)}.")
     if ranking.standings:
-        printer.print("", *standings.table(ranking, printer.look), "", *standings.KEY)
+        width = printer.console.width if printer.console.is_terminal else None
+        printer.print("", *standings.table(ranking, printer.look, width), "", *standings.KEY)
     printer.print(*filter(None, [standings.verdict(ranking), *standings.gaps(ranking)]), "")
     for place, standing in enumerate(ranking.standings[:_EXPLAINED_ROWS], 1):
         if reasons := spread.reasons(ranking, standing):
