@@ -21,8 +21,13 @@ def build(settings: WorldSettings) -> World:
         task="Keep the pole up and the cart on its track for as long as you can.",
         actions=(LEFT, RIGHT),
         put_in=_put_in,
-        # A pole that never falls is worth 100 at gamma 0.99. From there, untried moves get tried.
-        hints={"steps": 1_000_000, "alpha": 0.5, "alpha_span": 1000, "initial_value": 100.0},
+        hints={
+            "steps": 1_000_000,
+            "alpha": 0.5,
+            "alpha_span": 1000,
+            "initial_value": 100.0,  # What a pole that never falls is worth at gamma 0.99.
+            "close_call": 0.0,  # One push changes so little that nearly every call is close.
+        },
     )
 
 
