@@ -7,9 +7,10 @@ import pytest
 
 from tui_lake import Config, solve, train
 from tui_lake.render.figures import FIGURES
+from tui_lake.render.measures import MEASURES, measured
 from tui_lake.render.run_view import RunView
-from tui_lake.render.terminal import charts, progress
-from tui_lake.render.terminal.look import Look, series_colour
+from tui_lake.render.terminal import charts, comparison, progress
+from tui_lake.render.terminal.look import TO_ASCII, Look, series_colour
 from tui_lake.training.history import CurvePoint
 
 LOOK, WIDTH = Look(), 66
@@ -60,9 +61,8 @@ def test_a_loss_of_thousands_is_drawn_as_such_and_the_rest_still_shows():
     rows = progress.learning_chart(run, "score", (WIDTH, 12), LOOK)
     drawn = dots(rows)
     assert int(max(depth for _, depth in drawn)) == row_labelled(rows, "-1k")
-    assert int(dict(drawn)[20]) == row_labelled(rows, "-13")
+    assert int(dict(drawn)[36]) == row_labelled(rows, "-13")
     assert int(drawn[-1][1]) == row_labelled(rows, "-20")
-    assert "log scale" in rows[-1].plain
 
 
 def test_a_figure_has_every_score_in_range_and_true_labels():
@@ -85,7 +85,7 @@ def test_thinning_keeps_a_spike_and_sparse_late_points():
     assert kept.keys() >= {0, 1234, 20_000, 50_000, 100_000}
 
 
-@pytest.mark.parametrize("name", ["score", "reward", "error"])
+@pytest.mark.parametrize("name", MEASURES)
 @pytest.mark.parametrize(
     "settings",
     [
@@ -98,26 +98,56 @@ def test_thinning_keeps_a_spike_and_sparse_late_points():
 )
 def test_any_pinned_run_is_drawn(classic, name, settings):
     pinned = RunView.of(train(Config(**settings)))
-    rows = progress.learning_chart(RunView.of(classic), name, (WIDTH, 8), LOOK, [pinned])
+    rows = progress.learning_chart(RunView.of(classic), name, (WIDTH, 8), LOOK, (pinned,))
     assert dots(rows)
     assert dots(rows, series_colour(1))
 
 
 def test_a_pinned_solution_is_a_level_and_an_easier_world_does_not_break_the_ceiling(classic):
     firm = RunView.of(solve(Config(slippery=False)))
-    rows = progress.learning_chart(RunView.of(classic), "score", (WIDTH, 12), LOOK, [firm])
+    rows = progress.learning_chart(RunView.of(classic), "score", (WIDTH, 12), LOOK, (firm,))
     level = dots(rows, series_colour(1))
     assert (len(level), {int(depth) for _, depth in level}) == (WIDTH - 6, {0})
     assert not any("╌" in row for row in rows)
 
 
-def test_the_primer_is_seen_to_reach_the_top_at_once():
-    run = RunView.of(train(Config(preset="primer")))
-    drawn = dots(progress.learning_chart(run, "score", (WIDTH, 8), LOOK))
-    assert {int(depth) for column, depth in drawn if column > 8} == {0}
+def test_the_width_is_spent_where_the_policy_changes():
+    drawn = dots(progress.learning_chart(RunView.of(train(Config())), "score", (WIDTH, 8), LOOK))
+    last_below_the_top = max(column for column, depth in drawn if depth > 1)
+    assert last_below_the_top > WIDTH / 3
 
 
-def test_the_log_names_each_episode_once():
-    run = RunView.of(train(Config(env="CliffWalking-v1", steps=1500)))
-    episodes = [line.plain.split()[0] for line in progress.log_lines(run, LOOK, 50, 60)]
-    assert len(set(episodes)) == len(episodes) > 0
+def test_each_time_on_the_ruler_stands_under_its_place():
+    spike = charts.line([1, 999, 1000, 1001, 10**6], [0, 0, 1, 0, 0], BLUE)
+    rows = charts.chart([spike], (WIDTH, 6), LOOK, unit="steps")
+    assert rows[-1].plain.split() == ["steps", "1", "10", "100", "1k", "10k", "100k", "1M"]
+    peak = min(dots(rows), key=lambda dot: dot[1])[0]
+    assert rows[-1].plain.index(" 1k ") + 1 <= peak <= rows[-1].plain.index(" 1k ") + 2
+
+
+def test_a_ripple_is_not_drawn_as_a_wave():
+    run = cliff_run([-13, -13.0005] * 10)
+    drawn = dots(progress.learning_chart(run, "score", (WIDTH, 12), LOOK))
+    assert len({depth for _, depth in drawn}) == 1
+
+
+def test_a_sparkline_is_as_high_as_its_values_and_ends_at_the_present():
+    time = charts.TimeAxis(0, 8, logarithmic=False)
+    steps = ((0, 0), (1.9, 0), (2, 0.4), (3.9, 0.4), (4, 1), (6, 1))
+    assert charts.sparkline(steps, (4, 1), time, 0, 1)[0].rstrip(" ⠀") == "⣀⣤⣿"
+    assert "⣀⣤⣿".translate(TO_ASCII) == "_.#"
+
+
+def test_the_cliff_figure_of_the_book_can_be_seen():
+    book = Config(
+        env="CliffWalking-v1", preset="classic", episodes=3000, alpha=0.1, gamma=1, epsilon=0.1,
+        epsilon_schedule="constant",
+    )  # fmt: skip
+    bold, wary = (RunView.of(train(book.merge(algorithm=name))) for name in ("q-learning", "sarsa"))
+    assert measured(bold, "score")[-1] == -13 > measured(wary, "score")[-1]
+    assert measured(bold, "reward")[-1] < measured(wary, "reward")[-1] - 10
+    assert measured(bold, "length")[-1] == pytest.approx(17, abs=2)
+
+    lines = [line.plain for line in comparison.policy_difference(bold, wary, LOOK, 36, 5)]
+    assert lines[2].count("→") in (11, 12)  # Q-learning keeps to the edge,
+    assert (lines[0] + lines[1]).count("→") >= 9  # and SARSA away from it.

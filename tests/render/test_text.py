@@ -1,20 +1,27 @@
+from functools import cache
+
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
+from rich.console import Console
 
 from tui_lake import Config, solve, train
 from tui_lake.config.algorithms import ALGORITHMS
 from tui_lake.render import layers
-from tui_lake.render.explanations import glossary, worked
+from tui_lake.render.explanations import arrows, glossary, worked
 from tui_lake.render.run_view import RunView
-from tui_lake.render.terminal import charts
+from tui_lake.render.terminal import charts, replay
 from tui_lake.render.terminal.cells import short
-from tui_lake.render.terminal.grid import PolicyGrid
+from tui_lake.render.terminal.grid import PolicyGrid, first_focus
 from tui_lake.render.terminal.look import LEVELS, TO_ASCII, Look
+from tui_lake.render.terminal.policy_cells import Colouring
 from tui_lake.training.starting import new_run
 from tui_lake.tui.work.time_cursor import TimeCursor
+from tui_lake.worlds.catalogue import built_in_kinds
+from tui_lake.worlds.episodes import play_one
+from tui_lake.worlds.lake_maps import lake_rows
 
 LOOK = Look()
 
@@ -31,10 +38,13 @@ def grid_text(run, width, height, focus=0, layer="value", look=LOOK):
 
 def test_the_grid_takes_the_richest_cell_that_fits():
     run = solve(Config())
-    assert ".542 ← .528" in grid_text(run, 60, 20)
-    assert ".358←→ .358" in grid_text(run, 60, 20)  # Both of two tied actions show.
+    assert grid_text(run, 112, 28).count(".528") == 2  # All four values of the start.
+    assert "← →" in grid_text(run, 60, 20)  # Both of two tied actions show.
+    assert ".542" in grid_text(run, 30, 8)
     assert ".528" not in grid_text(run, 30, 8)
-    assert grid_text(run, 12, 4).split() == ["S←", *"↑↑↑←H↔H↑↓←HH→↓G"]
+    assert grid_text(run, 8, 4).translate(str.maketrans("", "", " ░▒▓")).split() == [
+        "←↑↑↑", "←≈↔≈", "↑↓←≈", "≈→↓G",
+    ]  # fmt: skip
 
 
 @given(st.integers(4, 130), st.integers(1, 40), st.integers(0, 399))
@@ -93,8 +103,55 @@ def test_a_chart_survives_any_numbers(values, width, height):
     assert all(row.cell_len <= max(width, 0) for row in drawn)
 
 
-def test_a_sparkline_rises_with_its_values():
-    assert charts.sparkline([0, 1, 2, 3, 4, 5, 6, 7], 10, 0, 7) == "▁▂▃▄▅▆▇█  "
+def test_a_small_difference_in_value_is_a_small_difference_in_colour():
+    run = RunView.of(solve(Config(slippery=False, gamma=0.9999)))
+    levels = Colouring(run, layers.layer(run, "value"), LOOK).levels
+    assert len(set(levels[run.world.playable])) == 1
+
+
+def test_a_large_lake_shows_whole_when_zoomed():
+    run = RunView.of(solve(Config(map="random:64")))
+    picture = PolicyGrid(run, run.world.grid, layers.layer(run), LOOK)
+    lines = picture.picture(118, 32, 0)
+    console, margin = Console(), len(lines[0].plain) and lines[0].spans[0].start
+
+    def colour(row, column):
+        style = lines[row // 2].get_style_at_offset(console, margin + column)
+        is_upper_half = row % 2 == 0 and lines[row // 2].plain[margin + column] == "▀"
+        return style.color if is_upper_half else style.bgcolor
+
+    water = [[colour(r, c) == LOOK.style("water").bgcolor for c in range(64)] for r in range(64)]
+    assert water == [[tile == "H" for tile in row] for row in lake_rows(run.config)]
+    assert colour(63, 63) == LOOK.style("goal").bgcolor
+    assert short(run.table[0].max()) in plain(lines)  # The close-up has the numbers.
+
+
+@pytest.mark.parametrize("dark", [True, False])
+def test_the_worlds_colours_are_none_of_the_value_scales(dark):
+    look = Look(dark)
+    scale = np.array([look.shade(step / LEVELS).bgcolor.triplet for step in range(LEVELS)])
+    for role in ("ice", "water", "goal", "agent", "rock"):
+        assert np.linalg.norm(scale - look.style(role).bgcolor.triplet, axis=1).min() > 60
+
+
+@pytest.mark.parametrize("env", built_in_kinds())
+@settings(max_examples=12)
+@given(width=st.integers(16, 130), height=st.integers(3, 40), step=st.integers(0, 5))
+def test_no_picture_of_any_world_outgrows_its_room(env, width, height, step):
+    run = briefly_trained(env)
+    episode = play_one(run.world, run.policy, 0)
+    pictures = [replay.frame(episode, min(step, len(episode.moves)), LOOK, width, height)]
+    if grid := run.world.grid:
+        table = PolicyGrid(run, grid, layers.layer(run), LOOK)
+        pictures.append(table.picture(width, height, first_focus(run)))
+    for lines in pictures:
+        assert len(lines) <= height
+        assert max(line.cell_len for line in lines) <= width
+
+
+@cache
+def briefly_trained(env):
+    return RunView.of(train(Config(env=env, episodes=5)))
 
 
 @given(st.text(st.characters(categories=["L", "N", "P", "Sm"])))
@@ -129,10 +186,14 @@ def test_every_learner_shows_its_own_update_and_stepping_changes_nothing(algorit
 
 
 def test_why_the_best_move_points_away_from_the_goal():
-    text = plain(worked.explain_arrow(RunView.of(solve(Config())), 4, LOOK))
+    run = RunView.of(solve(Config()))
+    text = plain(arrows.explain_arrow(run, 4, LOOK))
     assert "The best move is ← left" in text
-    assert "33% →HOLE" in text
-    assert "never" in text
+    assert "33% → HOLE" in text
+    assert "this move never" in text
+    assert [state for state in range(16) if arrows.looks_odd(run, state)] == [0, 1, 2, 3, 4, 14]
+    assert "this is a hole" in plain(arrows.explain_arrow(run, 5, LOOK))
+    assert "Arriving pays 1 and ends" in plain(arrows.explain_arrow(run, 15, LOOK))
 
 
 @pytest.mark.parametrize("world", [{}, {"env": "Blackjack-v1"}, {"algorithm": "reinforce"}])
