@@ -20,9 +20,12 @@ BENCHMARKS = {
     "app": app.responsiveness,
     "features": app.features,
     "defaults": learning.defaults,
+    "worlds": learning.worlds,
     "lengths": learning.lengths,
+    "other-lengths": learning.other_lengths,
     "remedies": remedies.remedies,
     "untuned": learning.untuned,
+    "every-learner": learning.every_learner,
 }
 
 os.environ["PYTHONPATH"] = str(Path(__file__).parents[2])
