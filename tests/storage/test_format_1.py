@@ -10,7 +10,10 @@ import numpy as np
 import pytest
 
 from tui_lake import Config, load, train
+from tui_lake.config import resolve
+from tui_lake.storage.format_1 import pinned_request
 from tui_lake.training.timeline import Timeline
+from tui_lake.worlds.catalogue import build_world
 
 FILES = Path(__file__).parent / "format-1"
 
@@ -52,6 +55,21 @@ def test_a_sweep_carries_on_under_the_defaults_that_it_began_with(lake):
         (result["figures"]["episodes"], pytest.approx(result["figures"]["value"]))
         for result in then
     ]
+
+
+@pytest.mark.parametrize(
+    ("env", "algorithm", "then"),
+    [
+        ("Blackjack-v1", "q-learning", {"steps": 300_000, "alpha": 0.05, "initial_value": 0}),
+        ("CliffWalking-v1", "monte-carlo", {"epsilon": 1, "epsilon_span": 3000, "alpha": 0.1}),
+        ("Taxi-v4", "reinforce", {"open_mind": 0.007, "critic_alpha": 0.02, "alpha": 0.015}),
+    ],
+)
+def test_a_sweeps_request_is_pinned_to_what_it_came_to_then(env, algorithm, then):
+    request = Config(env=env, algorithm=algorithm)
+    scale = build_world(request).scale
+    now = resolve(pinned_request(request, scale), scale)
+    assert {name: getattr(now, name) for name in then} == pytest.approx(then)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tests.random_worlds import BUILT_IN, arrays, fresh, maze, mdp
 from tests.toy_worlds import CASINO
 from tui_lake import Config, train
 from tui_lake.config.algorithms import ALGORITHMS
@@ -10,7 +11,7 @@ from tui_lake.config.algorithms import ALGORITHMS
 
 def share_of_optimum(**settings):
     score = train(Config(**settings)).score
-    return score.value / score.best_value
+    return 1 - (score.best_value - score.value) / abs(score.best_value)
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -42,6 +43,53 @@ def test_the_default_preset_is_never_worse_than_the_tutorial(lake, slippery, len
     default = success("default")
     assert default > success("classic") - 0.05
     assert default > 0.75 or length != {"episodes": 1000}
+
+
+@pytest.mark.parametrize("episodes", [160, 300])
+def test_a_brisk_run_calms_down_by_its_end_on_a_tiny_lake(episodes):
+    lake = {"map": "random:3", "hole_density": 0.15, "map_seed": 36, "success_rate": 0.8}
+    default, classic = (
+        np.mean([train(config.merge(seed=seed)).score.success for seed in range(40)])
+        for config in (Config(**lake, episodes=episodes, preset=p) for p in ("default", "classic"))
+    )
+    assert default > classic - 0.05
+
+
+@pytest.mark.parametrize("name", [name for name in BUILT_IN if name not in ("4x4", "8x8", "taxi")])
+def test_each_built_in_world_is_learned_with_no_flags(name):
+    run = train(Config(**BUILT_IN[name]))
+    assert run.score.value >= run.score.best_value - 0.02 * abs(run.score.best_value)
+    assert run.steps == run.config.steps  # The cap on episodes did not cut its cooling short.
+    assert run.diagnoses == []
+    if name == "Blackjack":
+        assert run.score.mean_return > -0.043113 - 0.001
+
+
+def test_random_mazes_and_arrays_are_learned_with_no_flags():
+    worlds = fresh(maze, 3, seed=7, sizes=(5,)) + fresh(mdp, 6, seed=7, sizes=(5, 20))
+    assert min(share_of_optimum(**world) for world in worlds) > 0.98
+
+
+def test_a_small_sure_reward_does_not_hide_a_large_one_upstream():
+    """RiverSwim (Strehl and Littman, 2008), with 20 states."""
+    left, stay, right = (np.eye(20)[np.clip(np.arange(20) + by, 0, 19)] for by in (-1, 0, 1))
+    rewards = np.zeros((20, 2))
+    rewards[0, 0], rewards[-1, 1] = 0.005, 1
+    river = arrays(P=[left, 0.05 * left + 0.6 * stay + 0.35 * right], R=rewards, start=0)
+    assert share_of_optimum(**river) > 0.98
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "world", "least"),
+    [
+        ("monte-carlo", "cliff", 0.7),  # The safe way round takes 17 steps.
+        ("monte-carlo", "forest of 100", 0.98),
+        ("reinforce", "forest", 0.98),
+        ("sarsa", "Blackjack", 0.95),
+    ],
+)
+def test_other_learners_are_suited_to_the_world_too(algorithm, world, least):
+    assert share_of_optimum(algorithm=algorithm, **BUILT_IN[world]) > least
 
 
 def test_classic_usually_finds_the_optimum():

@@ -8,7 +8,7 @@ from math import inf, sqrt
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.config.algorithms import ALGORITHMS, Regime
 from tui_lake.config.presets import PRESETS
 
 PATIENT_GAMMA = 0.999
@@ -18,10 +18,25 @@ MAX_AUTO_STEPS = 200_000_000
 _MIN_STEPS = 3_200_000
 _STEPPED_STEPS = 300_000
 _ALPHA_HALF_LIFE = 5000
+_FEW_ACTIONS = 8
 
-# For a run with no time to spare: take each first outcome at its word, and leave the exploring to
-# an optimism so mild that the first real reward outshines it.
-_BRISK = {"alpha": 1.0, "alpha_span": 100, "epsilon": 0.1, "epsilon_span": 1000, "optimism": 0.3}
+# `optimism` is the share of `_best_hope` that the table starts at: all of it, unless given.
+_REGIMES: dict[Regime, dict[str, Any]] = {
+    # A lone reward, far away, as on a lake. The settings declare what suits this: full optimism,
+    # to find it, and a low alpha, to tell apart values that differ little.
+    "sparse": {},
+    # Every step costs, as on the cliff. A bold start is safe, and comes to the same rate later.
+    "steady": {"alpha": 0.5, "alpha_span": 500},
+    # Chance decides a payment at the end, as in Blackjack. It is easily found and very noisy, so
+    # average many tries of every action. The largest of noisy values is optimism enough.
+    "wager": {"alpha": 0.02, "alpha_span": 500, "optimism": 0}
+    | {"epsilon_span": 10_000, "epsilon_min": 0.3, "close_call": 0.0},
+    # Rewards along the way, as in the forest. Values are many rewards high, so alpha starts bold,
+    # and falls fast to average the noise. Random moves keep every action's value up to date.
+    "dense": {"alpha": 1.0, "alpha_span": 100, "epsilon_min": 0.1},
+    # With no model, nothing is known of the rewards. The world may give hints.
+    "stepped": {},
+}
 # Shaping is an optimism of its own.
 _SHAPED = {"alpha": 0.3, "alpha_span": 300, "optimism": 0}
 _TUTORIAL = {name: value for name, value in PRESETS["classic"].items() if name != "episodes"}
@@ -39,6 +54,8 @@ class Scale(NamedTuple):
     """Whether each step is a call to a real environment, and so is slow."""
     sparse: bool = False
     """Whether the one reward that matters comes at the end, as on a lake."""
+    paid_at_end: bool = False
+    """Whether nothing is paid or charged before the end."""
     steady: bool = False
     """Whether every step pays, and much the same each time, as on the cliff."""
     last_reward: float = 0.0
@@ -52,6 +69,14 @@ class Scale(NamedTuple):
     hints: Values = MappingProxyType({})
     """Settings that the world suggests for the `default` preset, where sizes are no guide."""
 
+    @property
+    def regime(self) -> Regime:
+        if self.stepped:
+            return "stepped"
+        if self.paid_at_end and (not self.sparse or self.actions > _FEW_ACTIONS):
+            return "wager"
+        return "sparse" if self.sparse else "steady" if self.steady else "dense"
+
 
 LAKE_SETTINGS = frozenset(
     ("map", "hole_density", "map_seed", "slippery", "success_rate", "shaping")
@@ -63,8 +88,10 @@ SMALL_LAKE = Scale(16, 4, 100, sparse=True, last_reward=1.0, takes=LAKE_SETTINGS
 def step_budget(values: Values, scale: Scale) -> int:
     if scale.stepped:
         return _STEPPED_STEPS
-    # A lone reward has to travel farther in a larger world.
-    per_cell = 12_500 * sqrt(max(scale.states, 16)) if scale.sparse else 10_000
+    per_cell = {
+        "sparse": 12_500 * sqrt(max(scale.states, 16)),  # The reward has farther to travel.
+        "wager": 2500,  # Episodes are short, and each takes room in the history.
+    }.get(scale.regime, 10_000)
     steps = max(per_cell * scale.states * scale.actions, _MIN_STEPS)
     return min(int(float(f"{steps * ALGORITHMS[values['algorithm']].effort:.2g}")), MAX_AUTO_STEPS)
 
@@ -73,25 +100,40 @@ def suited_to(values: Values, request: Values, scale: Scale) -> dict[str, Any]:
     """Where `default` departs from what the settings declare."""
     if values["preset"] != "default":
         return {}
-    learner = ALGORITHMS[values["algorithm"]]
-    suited: dict[str, Any] = {
-        "alpha": values["alpha"],
-        "alpha_cooling": values["steps"],
-        **learner.defaults,
-    }
+    learner, regime = ALGORITHMS[values["algorithm"]], scale.regime
+    suited = {"alpha": values["alpha"], "alpha_cooling": values["steps"], **learner.defaults}
     if not learner.learns_values:
+        suited |= learner.by_regime.get(regime, {})
         # A preference moves by alpha times an error, which is as large as the rewards are.
-        suited["alpha"] /= max(1.0, scale.largest_reward)
-    elif scale.sparse and not _optimism_wears_off(values, scale):
+        suited["alpha"] = min(1.0, suited["alpha"] / (scale.largest_reward or 1))
+    elif regime == "sparse" and not _optimism_wears_off(values, scale):
         # It would leave a policy that loops, which is worse than the tutorial's aimless one.
         suited = {name: values[name] for name in learner.defaults} | _TUTORIAL
-    elif (scale.sparse or scale.steady) and is_short(values, scale):
-        suited |= {**_BRISK, **learner.brisk, **(_SHAPED if values["shaping"] != "none" else {})}
-        suited["initial_value"] = suited.pop("optimism") * largest_return(values, scale)
-    elif scale.steady:  # A bold start is safe. In the long run it comes to the same rate.
-        suited["alpha"] *= 10
-        suited["alpha_span"] = suited.get("alpha_span", _ALPHA_HALF_LIFE) // 10
+    elif regime in ("sparse", "steady") and is_short(values, scale):
+        suited |= _brisk(values, scale)
+    else:
+        suited |= {**_REGIMES[regime], **learner.by_regime.get(regime, {})}
+    if learner.learns_values:
+        suited.setdefault("initial_value", suited.pop("optimism", 1) * _best_hope(values, scale))
     return {**learner.defaults, **without_schedules_in(request, suited)}
+
+
+def _brisk(values: Values, scale: Scale) -> dict[str, Any]:
+    """With no time to spare, take each first outcome at its word, and leave the exploring to an
+    optimism so mild that the first real reward outshines it."""
+    brisk: dict[str, Any] = {"alpha": 1.0, "epsilon": 0.1, "epsilon_span": 1000, "optimism": 0.3}
+    # Such an alpha must not last, or the last few slips decide the policy.
+    brisk["alpha_span"] = min(4 * scale.states, 100)
+    if scale.sparse and not values["steps"]:
+        brisk["alpha_cooling"] = round(2 * values["episodes"] * _episode_length(scale))
+    brisk |= ALGORITHMS[values["algorithm"]].by_regime.get("brisk", {})
+    return brisk | (_SHAPED if values["shaping"] != "none" else {})
+
+
+def _best_hope(values: Values, scale: Scale) -> float:
+    if scale.regime == "dense":  # The best reward at every step is a hope too slow to wear off.
+        return max(scale.last_reward, scale.step_reward)
+    return largest_return(values, scale)
 
 
 def without_schedules_in(request: Values, values: Values) -> dict[str, Any]:
@@ -120,7 +162,7 @@ def half_life(name: str, values: Values, scale: Scale) -> int:
     """Visits until alpha or epsilon is halved."""
     if name == "alpha":
         return _ALPHA_HALF_LIFE
-    if not scale.sparse or not ALGORITHMS[values["algorithm"]].off_policy:
+    if scale.regime != "sparse" or not ALGORITHMS[values["algorithm"]].off_policy:
         return 100
     # On a small lake a random move is cheap. On a large one it can cost a long trip.
     return min(max(100_000 // scale.states, 100), 1500)

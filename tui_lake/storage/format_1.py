@@ -20,14 +20,18 @@ def upgraded_about(about: dict[str, Any]) -> dict[str, Any]:
 
 def pinned_request(request: Config, scale: Scale) -> Config:
     """Ask for what this request came to under format 1, whose sweeps stored only requests."""
+    then = resolve(request, _scale_then(request, scale), suit=_defaults_then).in_use()
+    return request if then == resolve(request, scale).in_use() else Config(**then).without("seed")
+
+
+def _scale_then(request: Config, scale: Scale) -> Scale:
+    if "Blackjack" in str(request.env):  # It had no model.
+        return Scale(scale.states, scale.actions, scale.max_steps, stepped=True, takes=scale.takes)
     # Only the lake, the cliff and the taxi had defaults of their own, and only they can slip.
     known = "slippery" in scale.takes
-    then = resolve(
-        request,
-        scale._replace(sparse=scale.sparse and known, steady=scale.steady and known, hints={}),
-        suit=_defaults_then,
-    ).in_use()
-    return request if then == resolve(request, scale).in_use() else Config(**then).without("seed")
+    return scale._replace(
+        sparse=scale.sparse and known, steady=scale.steady and known, paid_at_end=False, hints={}
+    )
 
 
 def _defaults_then(values: dict[str, Any], request: Config, scale: Scale) -> dict[str, Any]:

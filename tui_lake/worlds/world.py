@@ -123,8 +123,11 @@ class World:
         last, onward = (
             self.model.reward[possible & (self.model.terminated == ends)] for ends in (True, False)
         )
+        paid_at_end = bool(last.any() and not onward.any())
+        has_one_prize = self.has_goal or bool((last >= 0).all())
         return scale._replace(
-            sparse=self.headline == "success",
+            sparse=self.headline == "success" or (paid_at_end and has_one_prize),
+            paid_at_end=paid_at_end,
             steady=self.headline != "success" and len(last) > 0 and bool((onward < 0).all()),
             last_reward=float(last.max(initial=0)),
             step_reward=float(onward.max(initial=0)),
