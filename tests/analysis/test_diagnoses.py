@@ -1,6 +1,11 @@
+import re
+
+import numpy as np
 import pytest
 
+from tests.random_worlds import BUILT_IN
 from tui_lake import Config, solve, train
+from tui_lake.config import WorldFile
 from tui_lake.training.starting import run_from_table
 
 CASES = {
@@ -38,6 +43,67 @@ def test_each_diagnosis_is_provoked_and_its_remedy_helps(code):
 def test_one_remedy_is_enough_where_more_of_the_same_would_not_help(settings):
     run = train(Config(**settings))
     assert train(run.diagnoses[0].remedy.apply(run.config.request)).diagnoses == []
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"max_steps": 12, "initial_value": -5},
+        {"map": "8x8", "gamma": 0.5, "initial_value": -5},
+        {"map": "8x8", "max_steps": 20, "alpha": 0.001, "episodes": 30},
+        {"env": "windy", "max_steps": 10, "steps": 500},
+    ],
+)
+def test_where_both_the_task_and_the_learner_are_at_fault_one_remedy_mends_both(settings):
+    run = train(Config(**settings))
+    first, *others = run.diagnoses
+    assert first.code in ("step-limit", "discount") or others[-1].code == "discount"
+    assert others
+    assert all(each.remedy == first.remedy for each in others)
+    mended = train(first.remedy.apply(run.config.request)).score
+    assert mended.success > 0.9 * mended.best_success > 0.5
+
+
+def test_a_learner_is_not_blamed_for_a_goal_beyond_the_step_limit():
+    (diagnosis,) = train(Config(env="windy", max_steps=10)).diagnoses
+    assert diagnosis.remedy.changes == {"max_steps": 1000}
+
+
+@pytest.mark.parametrize("name", ["windy", "dyna-maze", "gambler", "forest of 100", "Blackjack"])
+def test_a_short_run_off_the_lakes_is_told_in_fitting_words_to_train_longer(name):
+    run = train(Config(**BUILT_IN[name], steps=3))
+    assert run.diagnoses
+    for each in run.diagnoses:
+        assert not re.search(r"\b(ice|lake|hole|route)", each.message + each.remedy.label)
+        assert each.remedy.apply(run.config.request) == Config(**BUILT_IN[name])
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_solved_world_gets_none(name):
+    assert solve(Config(**BUILT_IN[name])).diagnoses == []
+
+
+def grid(text):
+    return WorldFile("grid.toml", text.encode())
+
+
+def test_a_goal_that_the_best_policy_has_no_use_for_is_not_missed():
+    hole_is_cheaper = grid('rows = ["HS......G"]\nstep_reward = -1')
+    assert solve(Config(env=hole_is_cheaper, max_steps=3)).diagnoses == []
+
+
+def test_a_loop_is_no_fault_where_it_pays_never_to_end():
+    coins = grid('rows = ["G.S.c"]\n[tiles]\nc = { reward = 1 }')
+    always_up = [[0.0, 0, 0, 1]] * 5
+    run = run_from_table(Config(env=coins), np.array(always_up))
+    assert run.score.value == 0
+    assert "policy-loops" not in [each.code for each in run.diagnoses]
+
+
+def test_sarsa_on_the_cliff_is_told_why_it_keeps_away():
+    (diagnosis,) = train(Config(env="CliffWalking-v1", algorithm="sarsa")).diagnoses
+    assert diagnosis.code == "not-settled"
+    assert "cautious" in diagnosis.message
 
 
 def test_a_lake_with_a_path_can_still_be_hopeless_on_slippery_ice():

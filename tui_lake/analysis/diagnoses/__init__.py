@@ -5,26 +5,27 @@ make optimal, which no amount of training closes. The second is between that pol
 """
 
 from dataclasses import replace
+from functools import reduce
 
 from tui_lake.analysis.diagnoses.learning import about_the_learning
 from tui_lake.analysis.diagnoses.task import about_the_task
-from tui_lake.analysis.diagnoses.terms import Diagnosis, Evidence
+from tui_lake.analysis.diagnoses.terms import Diagnosis, Evidence, Remedy
 
 __all__ = ["Diagnosis", "Evidence", "diagnose"]
 
 
-_OF_LEARNING = ("goal-never-seen", "policy-loops")
-
-
 def diagnose(run: Evidence) -> list[Diagnosis]:
     """The most fundamental cause first."""
-    found = list(about_the_task(run.config, run.world)) if run.world.has_goal else []
-    if not found or found[0].code != "unwinnable":
-        found += about_the_learning(run)
-    learning = [each for each in found if each.code in _OF_LEARNING]
-    if learning and found[0].code in ("step-limit", "reward-misleads"):
-        # A better task does nothing for a learner that is failing for reasons of its own.
-        found[0] = replace(found[0], remedy=found[0].remedy.then(learning[0].remedy))
+    of_task = list(about_the_task(run.config, run.world)) if run.world.has_goal else []
+    faults = {each.code for each in of_task}
+    of_learning = [] if "unwinnable" in faults else list(about_the_learning(run))
+    if "step-limit" in faults:  # A learner that lacks nothing but time is held back by the limit.
+        of_learning = [each for each in of_learning if "steps" not in each.remedy.changes]
+    found = of_task + of_learning
+    if of_task and not any(each.code == "other-ice" for each in found):
+        # A better task does nothing for a failing learner, nor a better learner for a wrong task.
+        whole = reduce(Remedy.then, (each.remedy for each in of_task + of_learning[:1]))
+        found = [replace(each, remedy=whole) for each in found]
     found.sort(key=lambda each: (each.code != "other-ice", each.code == "discount"))
     return [
         replace(each, remedy=each.remedy.trimmed(run.config.request, run.world.scale))

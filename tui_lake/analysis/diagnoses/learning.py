@@ -11,7 +11,7 @@ from tui_lake.analysis.scores import ceiling, is_near_optimal, on_other_ice, opt
 from tui_lake.config import SETTINGS, Settings, resolve
 from tui_lake.config.defaults import PATIENT_GAMMA
 from tui_lake.text import count, number, percent
-from tui_lake.worlds.model import Floats
+from tui_lake.worlds.model import Flags, Floats, Model
 from tui_lake.worlds.shaping import shaping_potential
 
 _SELDOM = 50
@@ -45,9 +45,10 @@ def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
         )
     if loop := _loop(run):
         yield loop
-    if never_seen or not run.episodes:
+    has_trained = run.episodes or (run.steps and run.finished)  # An episode can outlast a run.
+    if never_seen or not has_trained:
         return
-    if config.gamma > PATIENT_GAMMA and world.scale.sparse:
+    if _dawdling_is_free(run):
         yield Diagnosis(
             "discount",
             f"Gamma {config.gamma:g} puts almost no price on time, so to a learner dawdling looks "
@@ -55,23 +56,34 @@ def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
             _settle(run),
         )
         return
-    if _uses_epsilon(config) and not config.learner.off_policy:
-        shortfall += " This learner allows for its own random moves, so may prefer a safer route."
+    if not config.learner.learns_values:
+        shortfall += " Such a learner can stall on a fair policy, once it seldom tries others."
+    elif not config.learner.off_policy:
+        shortfall += (
+            " This learner values its own exploring moves too, so it can settle on a more cautious"
+            " policy than the optimal one."
+        )
 
     # Weigh each state by how much of an optimal episode is spent there.
     weight = best.time_in / best.time_in.sum()
     tries = np.where(best.policy > 0, run.visits, 0).max(axis=1)
     neglected = float(weight[tries < _SELDOM].sum())
-    if neglected > 0.05 and run.last_epsilon <= 0.1 and _uses_epsilon(config):
+    remedy = _settle(run)
+    could_explore = _uses_epsilon(config) and "algorithm" not in remedy.changes
+    if neglected > 0.05 and run.last_epsilon <= 0.1 and could_explore:
         yield Diagnosis(
             "exploration-ended",
-            f"Exploration ended too early: epsilon is down to {run.last_epsilon:.2g}, yet on "
-            f"{percent(neglected)} of the best route the right move was tried fewer than "
-            f"{_SELDOM} times. {shortfall}",
+            f"Exploration ended too early: epsilon is down to {run.last_epsilon:.2g}, yet "
+            f"{percent(neglected)} of the optimal policy's moves were tried fewer than {_SELDOM} "
+            f"times. {shortfall}",
             _explore_more(run),
         )
     else:
-        yield Diagnosis("not-settled", f"{_unrest(run, weight)} {shortfall}", _settle(run))
+        yield Diagnosis("not-settled", f"{_unrest(run, weight)} {shortfall}", remedy)
+
+
+def _dawdling_is_free(run: Evidence) -> bool:
+    return run.config.gamma > PATIENT_GAMMA and run.world.scale.regime == "sparse"
 
 
 def _uses_epsilon(config: Settings) -> bool:
@@ -80,12 +92,13 @@ def _uses_epsilon(config: Settings) -> bool:
 
 def _loop(run: Evidence) -> Diagnosis | None:
     model = run.world.exact_model
-    trapped = np.ones(run.world.n_states, np.bool_)
-    trapped[leading_to(model, model.terminated, run.policy > 0)] = False
+    trapped = _endless(model, run.policy)
     if not trapped.any() or not run.world.has_goal:
         return None
     course = follow(model, run.policy, run.world.max_steps)
-    if (stuck := float(course.still_in[trapped].sum())) < 0.05:
+    stuck, best = float(course.still_in[trapped].sum()), optimum(run.world, run.config.gamma)
+    # In some worlds it pays never to end.
+    if stuck < 0.05 or best.time_in[_endless(model, best.policy)].any():
         return None
     # Random ties help only a table that has nothing but ties where the policy is caught.
     caught = trapped & (course.still_in > 0)
@@ -98,18 +111,25 @@ def _loop(run: Evidence) -> Diagnosis | None:
     )
 
 
+def _endless(model: Model, policy: Floats) -> Flags:
+    """For each state, whether no move of the policy can lead from there to an end."""
+    endless = np.ones(len(policy), np.bool_)
+    endless[leading_to(model, model.terminated, policy > 0)] = False
+    return endless
+
+
 def _unrest(run: Evidence, weight: Floats) -> str:
-    """How far the table is from agreeing with itself, along the best route."""
+    """How far the table is from agreeing with itself, where the optimal policy goes."""
     if not run.config.learner.learns_values:
         wrong = (run.policy * (optimum(run.world, run.config.gamma).policy == 0)).sum(axis=1)
         share = percent(float(weight @ wrong))
-        return f"The preferences have not settled: on {share} of the best route they are wrong."
+        return f"The preferences disagree with {share} of the optimal policy's moves."
     table = run.table + shaping_potential(run.world, run.config)[:, None]
     targets = action_values(run.world.exact_model, table.max(axis=1), run.config.gamma)
     error = float(weight @ abs(targets - table).mean(axis=1))
     return (
-        f"The values have not settled: along the best route they are still {error:.2g} from "
-        "their targets, on average."
+        "The values have not settled on the optimal ones: where the optimal policy goes, their "
+        f"mean Bellman error is {error:.2g}."
     )
 
 
@@ -130,7 +150,7 @@ def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Reme
     steps, usual_steps = run.steps, usual.steps or 0
     length = LENGTH if steps < usual_steps else ()
     keep_ice = {"slippery": config.slippery} if "slippery" in config.takes else {}
-    if config.gamma > PATIENT_GAMMA and run.world.scale.sparse:
+    if _dawdling_is_free(run):
         changes = {"gamma": 0.99, "preset": "default", **keep_ice}
         return Remedy("set gamma to 0.99", changes, resets + length)
     is_plain = config.preset == "default" and not request.keys() & set(resets)
@@ -142,14 +162,14 @@ def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Reme
         return Remedy("use Q-learning", changes, resets + LENGTH + own)
     if not is_plain:
         return Remedy(label, {"preset": "default", **keep_ice}, resets + length)
-    if not had_its_chance or not run.episodes:
+    if not had_its_chance or not run.steps:
         return Remedy("train for the default length", resets=LENGTH)
     return Remedy(f"train for {4 * steps:,} steps", {"steps": 4 * steps}, ("episodes",))
 
 
 def _can_get_there(run: Evidence) -> bool:
-    """Off the lakes, only an off-policy learner reaches the optimum with its defaults."""
-    return run.config.learner.off_policy or run.world.scale.sparse
+    """Where blunders cost, only an off-policy learner is sure to come to the optimum."""
+    return run.config.learner.off_policy or run.world.scale.regime in ("sparse", "wager")
 
 
 def _other_ice(run: Evidence) -> Diagnosis | None:
@@ -161,9 +181,11 @@ def _other_ice(run: Evidence) -> Diagnosis | None:
     fit_there = there.success / max(there.best_success, HOPELESS)
     if fit_there < 0.5 or fit_here > 0.5 * fit_there:
         return None
+    moves = f"moves that {'slip' if there.slippery else 'do not slip'}"
+    ground = there.ice if run.world.map_rows else moves
     return Diagnosis(
         "other-ice",
-        f"This table seems to be for {there.ice}: it succeeds {percent(there.success)} of the "
+        f"This table seems to be for {ground}: it succeeds {percent(there.success)} of the "
         f"time there, and {percent(here)} here.",
-        Remedy(f"use {there.ice}", {"slippery": there.slippery}),
+        Remedy(f"use {ground}", {"slippery": there.slippery}),
     )

@@ -1,9 +1,10 @@
-"""What holds even the optimal policy below the ceiling: the lake, the limit, the aim."""
+"""What holds even the optimal policy below the ceiling: the world, the limit, the aim."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from tui_lake.analysis.diagnoses.terms import HOPELESS, LENGTH, Diagnosis, Remedy
+from tui_lake.analysis.evaluation import follow
 from tui_lake.analysis.planning import best_total
 from tui_lake.analysis.scores import ceiling, optimum
 from tui_lake.config import SETTINGS, Settings, defaults
@@ -31,7 +32,7 @@ def about_the_task(config: Settings, world: World) -> Iterator[Diagnosis]:
     if with_time < HOPELESS and world.headline == "success":
         yield _unwinnable(config, world, best)
         return
-    if best < _LIMIT_COSTS * with_time:
+    if best < _LIMIT_COSTS * with_time and _aims_at_goal(config, world, longer):
         yield Diagnosis(
             "step-limit",
             f"The step limit holds the score down: no policy can pass {percent(best)} in "
@@ -41,6 +42,14 @@ def about_the_task(config: Settings, world: World) -> Iterator[Diagnosis]:
         )
     if optimum(world, config.gamma).success < _SETTING_COSTS * best:
         yield from _wrong_aim(config, world, best)
+
+
+def _aims_at_goal(config: Settings, world: World, steps: int) -> bool:
+    """Where the rewards are the task, the best policy may have no use for the goal."""
+    if world.headline == "success":
+        return True
+    best = optimum(world, config.gamma)
+    return best.success < _LIMIT_COSTS * follow(world.exact_model, best.policy, steps).success
 
 
 def _usual_limit(config: Settings) -> int:
@@ -62,11 +71,11 @@ def _unwinnable(config: Settings, world: World, best: float) -> Diagnosis:
             f"least {some}.",
             Remedy(f"turn {some} to ice", {"map": opened}),
         )
-    if (best == 0 and not rows) or not (config.slippery and "slippery" in config.takes):
+    if not (rows and config.slippery):
         return Diagnosis(
             "unwinnable",
             f"This world cannot be won: the best policy's chance is {number(best)}.",
-            Remedy("open a way from the start to the goal", by_hand=True),
+            Remedy("change the world so that the goal is within reach", by_hand=True),
         )
     return Diagnosis(
         "unwinnable",
@@ -102,7 +111,7 @@ def _wrong_aim(config: Settings, world: World, best: float) -> Iterator[Diagnosi
     gamma = max(others, key=others.__getitem__)
     if aimed < _SETTING_COSTS * others[gamma]:
         is_short = gamma > config.gamma and defaults.is_short(config.values(), world.scale)
-        habit = "a quicker, riskier route" if gamma > config.gamma else "too slow a route"
+        habit = "a quicker, riskier way" if gamma > config.gamma else "too slow a way"
         yield Diagnosis(
             "discount",
             f"Gamma {config.gamma:g} prefers {habit}: its optimal policy succeeds "

@@ -24,12 +24,14 @@ class Remedy:
         return request.without(*self.resets).merge(**self.changes)
 
     def then(self, other: "Remedy") -> "Remedy":
-        label = f"{self.label} and {other.label}"
+        """Both at once. Where they disagree, this one wins."""
+        overruled = other.changes.keys() & self.changes.keys()
+        label = self.label if overruled else f"{self.label} and {other.label}"
         return Remedy(label, other.changes | self.changes, self.resets + other.resets)
 
     def trimmed(self, request: Config, scale: Scale) -> "Remedy":
         """Without the parts that would change nothing."""
-        resets = tuple(name for name in self.resets if name in request)
+        resets = tuple(name for name in request if name in self.resets)
         changes = {
             name: value
             for name, value in self.changes.items()
