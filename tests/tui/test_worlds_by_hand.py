@@ -1,5 +1,6 @@
 """Drawing grids in the editor, and playing in every world."""
 
+import time
 import tomllib
 from pathlib import Path
 
@@ -46,6 +47,7 @@ async def test_an_unfinished_grid_is_kept_whole(env, leaving):
 
 async def test_keys_right_behind_m_reach_the_editor():
     async with running() as app:
+        app.do(lambda _: time.sleep(0.3))
         burst(app, ["m", "l", "space", "enter"])
         await app.until(lambda: app.draft.keys() & {"map", "env"})
         assert app.draft["map"][0] == "SHFF"
