@@ -70,7 +70,7 @@ def started(*arguments):
     terminal = Terminal(
         [*TUI_LAKE, *arguments], SIZE, XDG_STATE_HOME=mkdtemp(dir=Path.cwd()), **ENV
     )
-    terminal.wait_for("The best possible")
+    terminal.wait_for("The best policy")
     return terminal
 
 
@@ -85,7 +85,7 @@ def responsiveness():
     for lake in ("4x4", "random:64"):
         with started("--map", lake, "--steps", "1e11", "--episodes", "5e7") as terminal:
             terminal.send("++t")
-            terminal.wait_for("unthrottled")
+            terminal.wait_for("full speed")
             latency = key_latency(terminal)
         yield f"Key to screen, unthrottled on {lake}: median / 95th", latency, empty_latency
 

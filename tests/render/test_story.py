@@ -26,8 +26,7 @@ def test_a_score_above_the_optimal_policys_is_not_called_optimal():
     patient = solve(Config(map="8x8", gamma=0.9999))
     words, is_good = verdict(continued(patient, gamma=0.9))
     assert patient.score.success > solve(Config(map="8x8", gamma=0.9)).score.success
-    assert "slower than γ 0.9" in words
-    assert "optimal" not in words
+    assert "takes longer than is optimal for γ 0.9" in words
     assert not is_good
 
 
@@ -47,7 +46,10 @@ def test_the_log_dates_each_event(seed):
     run = train(Config(preset="classic", seed=seed))
     told = {entry.wordings[0]: entry.episode for entry in events(RunView.of(run))}
     assert told["first goal"] == np.flatnonzero(run.history.reward)[0] + 1
-    for event, level in (("half the ceiling", 0.744 / 2), ("within 2% of optimal", 0.98 * 0.7402)):
+    for event, level in (
+        ("half the ceiling", 0.744 / 2),
+        ("within 2% of the optimal 74.0%", 0.98 * 0.7402),
+    ):
         assert told[event] == next(at.episodes for at in run.curve if at.success >= level)
 
 

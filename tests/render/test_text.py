@@ -190,7 +190,7 @@ def test_why_the_best_move_points_away_from_the_goal():
     text = plain(arrows.explain_arrow(run, 4, LOOK))
     assert "The best move is ← left" in text
     assert "33% → HOLE" in text
-    assert "this move never" in text
+    assert "never leads to a hole, against 33.3%" in text
     assert [state for state in range(16) if arrows.looks_odd(run, state)] == [0, 1, 2, 3, 4, 14]
     assert "this is a hole" in plain(arrows.explain_arrow(run, 5, LOOK))
     assert "Arriving pays 1 and ends" in plain(arrows.explain_arrow(run, 15, LOOK))

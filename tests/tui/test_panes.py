@@ -67,7 +67,7 @@ async def test_pausing_pacing_and_stopping_give_the_same_table(classic):
         await app.train("c + + + +")
         assert np.array_equal(app.view.run.table, classic.q_table)
         assert all(
-            word in app.text for word in ("74.0%", "ceiling 74.4%", "epsilon", "length", "╌")
+            word in app.text for word in ("74.0% success", "74.4%", "epsilon", "first goal", "╌")
         )
         await app.train("c")
         assert app.view.run.episodes == 40_000
@@ -87,13 +87,12 @@ async def test_solving_shows_the_iterations_and_the_residual():
     async with running() as app:
         await app.type("V")
         assert "3 iterations" in app.text
-        assert "largest change, by iteration" in app.text
+        assert app.main.training.border_subtitle == "largest change"
 
 
 async def test_the_cursor_shows_a_states_values_and_the_views_switch():
     async with running() as app:
         await app.type("v 3 j l l")
-        assert "state 6" in app.text
         assert "← .3583*" in app.text
         await app.type("a a a a a")
         assert "chance of falling in" in app.text
@@ -114,19 +113,67 @@ async def test_a_world_with_no_grid_gets_the_plain_table():
         most_visited = run.world.name_state(run.visits.sum(axis=1).argmax())
         assert most_visited in app.main.table.canvas.text
         assert run.world.grid is None
-        assert "@ state" in app.text
+        assert "state " in app.main.replay.canvas.text
 
 
 async def test_replay_steps_plays_and_tells_how_it_ended():
     async with running(Config(slippery=False)) as app:
         await app.type("v 4 ] ] [")
-        assert "1/6" in app.text
+        assert "1 / 6" in app.text
         assert "moved" in app.text
         await app.type("+ + + space")
         await app.until(lambda: "reached the goal" in app.text)
         assert app.main.replay.canvas.text.count("•") == 5
-        await app.type("n")
-        assert "0/6" in app.text
+        await app.type("0")
+        assert "0 / 6" in app.text
+
+
+async def test_the_greedy_episode_plays_once_when_training_ends():
+    async with running(Config(preset="primer")) as app:
+        await app.train()
+        await app.until(lambda: not app.main.replay.is_playing)
+        assert "reached the goal" in app.text
+
+
+async def test_at_a_walk_the_replay_follows_each_step_of_training():
+    async with running(Config(preset="classic", map="8x8")) as app:
+        await app.type("- - - - t")
+        await app.until(lambda: app.view.run.steps >= 2)
+        replay, run = app.main.replay, app.view.run
+        assert replay.showing.how == "live"
+        assert replay.step == run.steps - run.history.length.sum() or replay.showing.episode.ended
+        assert "@" in replay.canvas.text
+
+
+async def test_the_replay_can_show_gymnasiums_own_frames():
+    async with running() as app:
+        await app.type("v 4 0 i")
+        await app.until(lambda: "FHFH" in app.text)
+        await app.type("i")
+        assert "FHFH" not in app.text
+
+
+async def test_the_whole_8x8_lake_shows_in_the_smallest_window():
+    async with running(Config(map="8x8"), size=(80, 24)) as app:
+        await app.type("v 4 0")
+        rows = app.main.replay.canvas.text.splitlines()
+        assert sum(row.count("≈") for row in rows) == 10
+        assert ("@" in rows[0], "G" in rows[7]) == (True, True)
+
+
+async def test_a_diagnosis_leaves_the_chart_and_one_key_changes_its_measure():
+    async with running(QUICK.merge(map="random:12"), size=(80, 24)) as app:
+        await app.train()
+        assert app.view.diagnoses
+        assert "┤" in app.main.training.canvas.text
+        await app.type("2 z a a")
+        assert app.main.training.border_subtitle == "episode length while training"
+
+
+async def test_rewinding_before_any_training_is_harmless():
+    async with running() as app:
+        await app.type("2 left right")
+        assert app.view.moment.steps == 0
 
 
 async def test_without_a_display_the_window_key_says_so():
@@ -144,7 +191,7 @@ async def test_one_step_before_any_training_and_back_again():
         await app.type("$")
         assert app.view.worked.report.reward == 1
         await app.type("y")
-        assert "Why this arrow in state 14" in app.text
+        assert "Why this arrow here?" in app.text
 
 
 async def test_rewinding_replaying_and_branching_keep_the_original(classic):
@@ -154,7 +201,7 @@ async def test_rewinding_replaying_and_branching_keep_the_original(classic):
         await app.enter("301")
         assert app.view.moment.episodes == 300
         await app.type("enter")
-        assert len(app.main.replay.episode.moves) == classic.history.length[300]
+        assert len(app.main.replay.showing.episode.moves) == classic.history.length[300]
         await app.choose("alpha")
         await app.type("enter")
         await app.enter("0.4")

@@ -22,11 +22,11 @@ def test_train_replay_save_and_quit_with_keys_in_bursts(classic):
         terminal.wait_for("Config")
         terminal.send("++t")
         terminal.wait_for("finished")
-        assert "success 74.0%" in terminal.text
-        terminal.send("4]]1k\rj\r42\r")
+        assert "74.0% success" in terminal.text
+        terminal.send("40]]1jjjjj\r0.5\r")
         terminal.wait_for("changed")
-        assert re.search(r"seed +42", terminal.text)
-        assert re.search(r" 2/\d+", terminal.text)
+        assert re.search(r"gamma +0.5", terminal.text)
+        assert re.search(r" 2: ", terminal.text)
         while terminal.read(0.5):
             pass
         assert terminal.read(1.5) == b""  # An idle app is silent.
@@ -45,7 +45,7 @@ def test_a_dropped_link_loses_nothing(how, classic, tmp_path):
     with Terminal(APP) as terminal:
         terminal.wait_for("Config")
         terminal.send("--t")
-        terminal.wait_for(" len ")
+        terminal.wait_for("first goal")
         if how == "SIGKILL":
             wait_until(lambda: terminal.read(0.01) is None or any(tmp_path.rglob("desk.json")))
         if how == "hang-up":
@@ -61,7 +61,7 @@ def test_a_dropped_link_loses_nothing(how, classic, tmp_path):
         terminal.send("y")
         terminal.wait_for("paused")
         with Terminal(TUI_LAKE) as second:  # Another copy must leave this one's work alone.
-            second.wait_for("best possible")
+            second.wait_for("The best policy")
             assert "Carry on" not in second.text
         terminal.send("++ ")
         terminal.wait_for("finished")
@@ -107,7 +107,7 @@ def test_a_killed_app_takes_its_sweep_with_it():
     # Under a shell that lives on, so that no hang-up does the job instead.
     command = shlex.join([*TUI_LAKE, "--map", "random:20", "--steps", "1e11"])
     with Terminal(["sh", "-c", f"{command}; sleep 100"]) as terminal:
-        terminal.wait_for("best possible")
+        terminal.wait_for("The best policy")
         terminal.send("r")
         (app,) = psutil.Process(terminal.process.pid).children()
         wait_until(lambda: terminal.read(0.01) is None or len(app.children(recursive=True)) > 1)

@@ -54,6 +54,8 @@ def explain_arrow(run: RunView, state: int, look: Look) -> list[Text]:
             lines.append(Text(f"  {printable(_outcomes(run, state, index))}", muted))
     if best is None:
         lines += [Text(), Text("This world does not tell the odds of its outcomes.", muted)]
+    elif is_place:
+        lines.append(Text("(chance, the way it goes, the value there)", muted))
     return lines
 
 
@@ -135,19 +137,22 @@ def _verdict(run: RunView, state: int, best: Floats) -> str:
     dangers = [_danger(run, state, action) for action in range(len(actions))]
     riskiest = max(range(len(actions)), key=dangers.__getitem__)
     (own, _), (worst, noun) = dangers[right], dangers[riskiest]
-    reason = "on average its outcomes are worth the most"
+    verdict = f"The best move is {actions[right].label}: "
     if own < worst:
-        reason = (
-            f"{actions[riskiest].label} leads to {noun} {percent(worst)} of the time, and this "
-            f"move {f'{percent(own)} of the time' if own else 'never'}"
-        )
-    verdict = f"The best move is {actions[right].label}: {reason}."
+        chance = f"leads to {noun} {percent(own)} of the time" if own else f"never leads to {noun}"
+        verdict += f"it {chance}, against {percent(worst)} for {actions[riskiest].label}."
+    else:
+        verdict += "on average its outcomes are worth the most."
     if others := [actions[at].label for at in equals if at != right]:
-        verdict += f" Just as good: {', '.join(others[:3])}{' and more' * (len(others) > 3)}."
+        verdict += (
+            f" In truth, just as good: {', '.join(others[:3])}{' and more' * (len(others) > 3)}."
+        )
     if run.config.slippery and "slippery" in run.config.takes:
         verdict += " A move can slip to either side, but never backwards."
         if agrees and looks_odd(run, state):
-            verdict += " So facing a wall costs a little time, and rules out the way behind."
+            back = tuple(-each for each in actions[right].offset or ())
+            behind = next((each.name for each in actions if each.offset == back), "back")
+            verdict += f" Facing the wall costs time, but it can never go {behind}."
     return (
         verdict
         if agrees

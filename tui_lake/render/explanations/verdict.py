@@ -36,7 +36,7 @@ def verdict_on(run: RunView, *, so_far: bool = False) -> Verdict:
     gamma, at_top = f"γ {run.config.gamma:g}", show(got) == show(ceiling)
     if not is_near_optimal(value, best):
         if show(got) == show(optimal) or got > optimal:
-            return Verdict(score, f"high, but slower than {gamma} asks for; {bound}")
+            return Verdict(score, f"it takes longer than is optimal for {gamma}; {bound}")
         aim = f"; learning at {gamma} can reach {show(optimal)}" * (show(optimal) != show(ceiling))
         return Verdict(score, f"short of the best{aim}; {bound}")
     is_optimal = value >= best - 1e-7 * abs(best)

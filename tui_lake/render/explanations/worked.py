@@ -67,8 +67,8 @@ def explain_step(
     shaping = report.step.reward - move.reward
     lines = [
         Text(f"Step {run.steps:,}, in episode {number_of_episode:,}", "bold"),
-        row("from", f"{_marked(run, move.state, '[]')}  {how}: {world.actions[move.action].label}"),
-        row("to", f"{_marked(run, move.next_state, '()')}  {result}{ending}"),
+        row("from", f"{_marked(run, move.state, '[]')} {how}: {world.actions[move.action].label}"),
+        row("to", f"{_marked(run, move.next_state, '()')} {result}{ending}"),
         row(
             "reward",
             number(move.reward),
@@ -96,14 +96,14 @@ def explain_step(
             ),
         ]
     error, (old, new) = update.target - update.old, _told_apart(update.old, update.new)
+    target, before = _told_apart(update.target, update.old, spare=2)
+    difference = f"{target} − {f'({before})' if update.old < 0 else before} = "
     lines += [
-        row(
-            "TD error" if learner.next_value else "error",
-            f"{number(update.target)} − {_term(update.old)} = ",
-            (number(error), "bold"),
-        ),
+        row("TD error" if learner.next_value else "error", difference, (f"{error:.3g}", "bold")),
         Text(f"{'':9}target − old value", muted),
-        row("new", f"{old} + {update.alpha:.3g} × {_term(error)} = ", (new, "bold")),
+        row(
+            "new", f"{old} + {update.alpha:.3g} × {_term(float(f'{error:.3g}'))} = ", (new, "bold")
+        ),
         Text(f"{'':9}old + α × error, for {learner.estimate}", muted),
     ]
     if run.config.learner.learns_values and update.old == run.config.initial_value != 0:
@@ -112,9 +112,9 @@ def explain_step(
     return lines + _side_effects(run, worked, learner.side_effect, look)
 
 
-def _told_apart(old: float, new: float) -> tuple[str, str]:
+def _told_apart(old: float, new: float, spare: int = 0) -> tuple[str, str]:
     """Both numbers, with enough digits for a small change to show."""
-    digits = next((n for n in range(4, 10) if f"{old:.{n}g}" != f"{new:.{n}g}"), 4)
+    digits = max(next((n + spare for n in range(1, 10) if f"{old:.{n}g}" != f"{new:.{n}g}"), 4), 4)
     return f"{old:.{digits}g}", f"{new:.{digits}g}"
 
 
@@ -122,7 +122,7 @@ def _marked(run: RunView, state: int, marks: str) -> str:
     """A state, framed as it is on the grid."""
     world = run.world
     if world.grid and world.grid.is_a_place:
-        return f"{marks[0]} {marks[1]}"
+        return f"{marks[0]}{world.describe_state(state)}{marks[1]}"
     return printable(world.describe_state(state))
 
 

@@ -233,19 +233,17 @@ def _interleaved(lines: list[tuple[Cells, str]]) -> dict[tuple[int, int], tuple[
 def sparkline(
     points: Points, size: tuple[int, int], time: TimeAxis, low: float, high: float
 ) -> list[str]:
-    """The area under a line, between fixed limits."""
+    """Between fixed limits. In one row, a line is too faint without the area under it."""
     width, height = size
     if not points:
         return [" " * width] * height
     shares = [time.share(x) for x, _ in points]
-    xs = np.arange(0.5, max(2 * width * shares[-1], 1)) / (
-        2 * width
-    )  # One for each column of dots.
+    dots = 2 * width
+    xs = np.arange(0.5, max(dots * shares[-1], 1)) / dots
     ys = (np.interp(xs, shares, [y for _, y in points]) - low) / ((high - low) or 1)
     figure = _blank_figure(width, height)
-    figure.draw(
-        figure.signal(xs.tolist(), ys.clip(0.001, 0.999).tolist(), marker="braille").fillx()
-    )
+    signal = figure.signal(xs.tolist(), ys.clip(0.001, 0.999).tolist(), marker="braille")
+    figure.draw(signal.fillx() if height == 1 else signal.lines())
     return _build(figure, height)
 
 

@@ -27,7 +27,7 @@ def nickname(run: RunView, other: RunView) -> str:
         if getattr(run.config, name) != getattr(other.config, name)
     ]
     if not differing:
-        return count(run.episodes, "episode")
+        return count(run.episodes, "episode") if run.episodes != other.episodes else "pinned"
     return f"{SETTINGS[differing[0]].label} {as_text(getattr(run.config, differing[0]))[:16]}"
 
 
@@ -39,15 +39,16 @@ def settings_difference(first: RunView, second: RunView, look: Look, width: int)
         score = headline_format(run.world)(run.headline(run.curve[-1]))
         rows.setdefault(run.world.headline, ["-", "-"])[at] = score
         trained = measured(run, "reward")[-1]
-        rows.setdefault("in training", ["-", "-"])[at] = (
+        rows.setdefault("while exploring", ["-", "-"])[at] = (
             "-" if np.isnan(trained) else number(trained)
         )
     if first.method != second.method:
-        rows["method"] = [run.method for run in runs]
-    for name, setting in SETTINGS.items():
+        rows["algorithm"] = [run.method for run in runs]
+    asked = {name for run in runs for name in run.config.request}
+    for name in sorted(SETTINGS, key=lambda name: name not in asked):
         texts = [printable(as_text(each[name])) if name in each else "-" for each in used]
         if texts[0] != texts[1] and name != "algorithm":
-            rows[setting.label] = texts
+            rows[SETTINGS[name].label] = texts
     room = max(6, min(18, (width - 16) // 2))
     lines = [
         Text.assemble(

@@ -10,11 +10,12 @@ from tui_lake.render.layers import Layer
 from tui_lake.render.run_view import RunView
 from tui_lake.render.terminal import tiles
 from tui_lake.render.terminal.cells import SMALLEST, Cell, Size, fit, lay_out, margins, short
-from tui_lake.render.terminal.lines import beside, centred, first_that_fits
+from tui_lake.render.terminal.lines import beside, centred, first_that_fits, wrapped
 from tui_lake.render.terminal.look import Look
 from tui_lake.render.terminal.overview import overview, shrinkage
 from tui_lake.render.terminal.policy_cells import UNVISITED, WRONG, Colouring, colouring, painter
 from tui_lake.text import clipped, count, printable
+from tui_lake.worlds.actions import Action
 from tui_lake.worlds.grid import Grid
 
 _WIDEST = 4.6
@@ -23,11 +24,15 @@ _BETWEEN_CHARTS = 2
 
 
 def table_size(grid: Grid, width: int, height: int) -> Size | None:
-    """Of its cells, if all of them fit. Two layers stand side by side, under their names."""
-    if grid.n_layers == 2:
-        left = margins(grid)[0]
-        width, height = left + (width - left - _BETWEEN_CHARTS) // 2, height - 1
-    return fit(grid, width, height, widest=_WIDEST, gaps=True)
+    """Of its cells, if all of a layer fit."""
+    return _paired_size(grid, width, height) or fit(grid, width, height, widest=_WIDEST, gaps=True)
+
+
+def _paired_size(grid: Grid, width: int, height: int) -> Size | None:
+    """Two layers stand side by side, under their names, if there is room."""
+    left = margins(grid)[0]
+    half = left + (width - left - _BETWEEN_CHARTS) // 2
+    return fit(grid, half, height - 1, widest=_WIDEST, gaps=True) if grid.n_layers == 2 else None
 
 
 @dataclass(frozen=True)
@@ -45,10 +50,9 @@ class PolicyGrid:
     def picture(self, width: int, height: int, focus: int) -> list[Text]:
         """The grid in the middle of this space, with as much of the legend as there is room for."""
         legend, state = self.legend(width), describe_state(self.run, focus, self.look, width)
-        lone = (
-            self.grid.describe_layer(self.grid.locate(focus)[2]) if self.grid.n_layers > 2 else ""
-        )
-        notes = [first_that_fits(width, Text(printable(lone)))] * bool(lone)
+        is_lone = self.grid.n_layers > 1 and not _paired_size(self.grid, width, height)
+        lone = Text(printable(self.grid.describe_layer(self.grid.locate(focus)[2])))
+        notes = [first_that_fits(width, lone)] * is_lone
         both = Text.assemble(legend, "    " * bool(legend), state)
         best = table_size(self.grid, width, height - 1 - len(notes))
         if both.cell_len <= width:
@@ -59,19 +63,23 @@ class PolicyGrid:
             brief = self.legend(17)
             state = describe_state(self.run, focus, self.look, width - brief.cell_len - 2)
             notes.append(Text.assemble(brief, "  ", state) if width > 42 else legend)
-        while notes and not best and self._fits(width, height):
-            notes.pop(0)
-            best = table_size(self.grid, width, height - len(notes))
-        if not best:
+        if not table_size(self.grid, width, height):
             return self._with_overview(width, height, focus)
+        while not self.shows_whole(width, height, len(notes)):
+            notes.pop(0 if len(notes) == 1 else 1)
         lines = centred(self.lines(width, height - len(notes), focus), width)
         gap = [Text()] * (len(lines) + len(notes) + 1 < height)
         return centred([*lines, *gap, *(centred([note], width)[0] for note in notes)], 0, height)
 
+    def shows_whole(self, width: int, height: int, beside_notes: int) -> bool:
+        """Whether as much of the world shows beside so many lines of notes as without them."""
+        size = _paired_size if _paired_size(self.grid, width, height) else table_size
+        return size(self.grid, width, height - beside_notes) is not None
+
     def lines(self, width: int, height: int, focus: int) -> list[Text]:
         """The cells alone: all of them, or those around the `focus`."""
         grid, size = self.grid, table_size(self.grid, width, height)
-        if grid.n_layers != 2 or size is None:
+        if size is None or not _paired_size(grid, width, height):
             return self._cells(size or SMALLEST, width, height, focus)
         charts, left, span = [], margins(grid)[0], grid.width * size.outer[0]
         for layer in (0, 1):
@@ -100,7 +108,7 @@ class PolicyGrid:
             scales = [Text(self.layer.caption if self.run.known.any() else "", muted)]
         if self.run.known.any() and (self.run.world.playable & ~self.run.known).any():
             scales.insert(0, scales[0] + Text(f"  {UNVISITED} not visited", muted))
-        return first_that_fits(width, *scales)
+        return first_that_fits(width, *scales, Text.assemble(low, " ", bars[1], " ", high))
 
     def _action_legend(self, width: int) -> Text:
         muted = self.look.style("muted")
@@ -111,14 +119,16 @@ class PolicyGrid:
         )
         wrong = 0 if self.layer.wrong is None else int(self.layer.wrong.sum())
         note = Text.assemble("  ", (WRONG, "bold reverse"), (f" {wrong:,} not optimal", muted))
-        return first_that_fits(width, keys + note if wrong else keys, keys, names)
+        whole = keys + note if wrong else keys
+        return first_that_fits(width, Text.assemble(self._sides(), "  ", whole), whole, keys, names)
+
+    def _sides(self) -> Text:
+        down, across = (printable(axis.name) for axis in self.grid.axes or ())
+        return Text(f"↕ {down}  ↔ {across}" if across else "", self.look.style("muted"))
 
     @property
     def _colours(self) -> Colouring:
         return colouring(self.run, self.layer, self.look)
-
-    def _fits(self, width: int, height: int) -> bool:
-        return table_size(self.grid, width, height) is not None
 
     def _cells(
         self, size: Size, width: int, height: int, focus: int, *, row_labels: bool = True
@@ -143,7 +153,9 @@ class PolicyGrid:
         inks = colours.inks()
         states, first_tile = grid.states[layer], len(inks)
         is_live = np.array([tile.is_stood_on for tile in grid.palette])[grid.kinds[layer]]
-        dots = np.where(is_live, colours.levels[states], first_tile + grid.kinds[layer])
+        dots = np.where(
+            is_live & self.run.known.any(), colours.levels[states], first_tile + grid.kinds[layer]
+        )
         inks += tiles.inks_of(grid, look)
         marks = {at: first_tile + kind for at, kind in tiles.goals_on(grid, layer).items()}
         marks.pop((row, column), None)
@@ -161,8 +173,13 @@ class PolicyGrid:
             return centred(whole, width, height)
         notes = [self.legend(room), describe_state(self.run, focus, look, room)][: height // 4]
         if grid.axes and grid.axes[1].name:
-            sides = Text(printable(f"↕ {grid.axes[0].name}  ↔ {grid.axes[1].name}"))
-            notes.insert(0, first_that_fits(room, sides))
+            notes[:0] = wrapped(
+                [
+                    Text(printable(f"{way} {axis.name}"))
+                    for way, axis in zip("↕↔", grid.axes, strict=True)
+                ],
+                room,
+            )
         if grid.n_layers > 1:
             notes.insert(0, first_that_fits(room, Text(printable(grid.describe_layer(layer)))))
         size = Size(6, 2) if min(room // 6, (height - len(notes)) // 2) >= 7 else Size(3, 1)
@@ -195,21 +212,22 @@ def describe_state(run: RunView, state: int, look: Look, width: int) -> Text:
         noun = Text(printable(world.grid.tile(state).noun))
         return first_that_fits(width, name + ": " + noun, noun)
 
-    def values(room: int, gap: str, most: int) -> Text:
+    def values(room: int, gap: str, most: int, *, named: bool = False) -> Text:
         return Text(gap).join(
             Text.assemble(
-                (mark + (":" if mark.isalnum() else gap[1:]), muted),
+                (label(action, gap, named=named), muted),
                 (short(value, room) + "*" * is_best, look.style("good") if is_best else ""),
             )
-            for mark, value, is_best in map(entry, leading_actions(run, state, most))
+            for action, value, is_best in map(entry, leading_actions(run, state, most))
         )
 
-    def entry(action: int) -> tuple[str, float, bool]:
-        return (
-            world.actions[action].arrow,
-            run.table[state, action],
-            bool(run.policy[state, action]),
-        )
+    def label(action: Action, gap: str, *, named: bool) -> str:
+        if action.arrow.isalnum():
+            return f"{printable(action.name)} " if named else f"{action.arrow}:"
+        return action.arrow + gap[1:]
+
+    def entry(action: int) -> tuple[Action, float, bool]:
+        return world.actions[action], run.table[state, action], bool(run.policy[state, action])
 
     visits = int(run.visits[state].sum())
     seen = Text(f"  {count(visits, 'visit')}" if run.steps else "", muted)
@@ -219,7 +237,8 @@ def describe_state(run: RunView, state: int, look: Look, width: int) -> Text:
         )
     return first_that_fits(
         width,
-        *[Text.assemble(name, "  ", values(5, "  ", 6), seen)] * (width > 85),
-        values(5, "  ", 6),
+        *[Text.assemble(name, "  ", values(5, "  ", 6, named=True), seen)] * (width > 85),
+        values(5, "  ", 6, named=True),
+        values(4, " ", 6, named=True),
         *(values(4, " ", most) for most in (6, 4, 3, 2, 1)),
     )

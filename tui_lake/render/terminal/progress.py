@@ -120,7 +120,7 @@ def sparklines(run: RunView, look: Look, width: int, rows_each: int = 1) -> list
     """Along the chart's own time axis, each from zero, with the latest value beside it."""
     unit, x_end = x_axis(run)
     time = charts.TimeAxis.over([getattr(point, unit) for point in run.curve], x_end)
-    series = {"return": measured(run, "reward"), "length": measured(run, "length")}
+    series = {"return": measured(run, "reward"), "steps": measured(run, "length")}
     if run.uses_epsilon:
         series["epsilon"] = measured(run, "epsilon")
     lines = []

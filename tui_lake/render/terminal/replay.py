@@ -200,10 +200,10 @@ def _path(episode: Episode, step: int, look: Look, width: int, height: int) -> l
         if at < step:
             state.stylize(look.style("muted"))
             state.append(f": {printable(world.actions[episode.moves[at].action].name)}", "bold")
-        lines.append(Text.assemble((f"{at + 1:<4}", look.style("accent")), " ", state))
-    return [
-        line + " " * (min(width, 48) - line.cell_len) for line in wrapped(lines, width)[-height:]
-    ]
+        lines.append(Text.assemble((f"{at + 1}", look.style("accent")), "  ", state))
+    while len(shown := wrapped(lines, width)) > height and len(lines) > 1:
+        lines.pop(0)
+    return [line + " " * (min(width, 48) - line.cell_len) for line in shown[:height]]
 
 
 def _timeline(episode: Episode, step: int, look: Look, width: int) -> Text:

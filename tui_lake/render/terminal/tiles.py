@@ -9,6 +9,8 @@ from tui_lake.worlds.grid import Grid, Tile
 
 _BOLD = Style(bold=True)
 _GLINT = Style(color="#ffffff")
+_SIGHT = Style(color="#000000", bgcolor="#ffffff", bold=True)
+_FENCE = Style(color="#3b2410", bgcolor="#d9a066", bold=True)
 _TEXTURES: dict[Role, str] = {"water": "≈", "rock": "▼"}
 
 
@@ -76,9 +78,17 @@ def scenery(grid: Grid, state: int, size: Size, ground: Style) -> list[Writing]:
         marks.append(Writing(gusts, size.height - 1, quieter(ground), -1))
     for sight in grid.sights[layer] if grid.sights else ():
         if sight.place == (row, column):
-            marks.append(Writing(sight.symbol, 0, _BOLD, -1 - (size.width > 4)))
+            marks.append(
+                Writing(
+                    sight.symbol.center(1 + 2 * (size.width > 8)),
+                    0,
+                    _SIGHT if ground.bgcolor else _BOLD,
+                    -1 - (size.width > 4),
+                )
+            )
     if (row, column) in grid.fences:
-        marks += [Writing("┃", at, _BOLD, -1) for at in range(size.height)]
+        style = _FENCE if ground.bgcolor and size.width >= 5 else _BOLD
+        marks += [Writing("┃", at, style, -1) for at in range(size.height)]
     return marks
 
 
@@ -97,7 +107,8 @@ def framed(under: Cell, marks: str, look: Look) -> Cell:
     """A mark at each side, so that the cell stands out without colour too."""
     size = under.size
     if size.width < 4:
-        return under.on(look.style("cursor"))
+        roles: dict[str, Role] = {"[]": "cursor", "()": "agent"}
+        return under.on(look.style(roles.get(marks, "special")))
     if size.height < 3 or marks != "[]":
         sides = zip(marks, (0, -1), strict=True)
         return under.plus(*(Writing(mark, size.middle, _BOLD, column) for mark, column in sides))
@@ -108,7 +119,10 @@ def framed(under: Cell, marks: str, look: Look) -> Cell:
 def _texture(role: Role, size: Size, ground: Style) -> list[Writing]:
     mark = _TEXTURES.get(role)
     if role == "wall":
-        return [Writing("▒" * size.width, row) for row in range(size.height)]
+        return [
+            Writing(("▒" if ground.bgcolor else "#") * size.width, row)
+            for row in range(size.height)
+        ]
     if mark is None or size.height < 2:
         return []
     rows = range(size.height % 2 == 1 and size.height > 4, size.height, 1 + (size.height > 4))

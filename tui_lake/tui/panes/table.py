@@ -7,6 +7,7 @@ from rich.text import Text
 
 from tui_lake import render
 from tui_lake.render.terminal.lines import beside, wrapped
+from tui_lake.text import number
 from tui_lake.tui.keys.commands import bindings
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.work.view import View
@@ -70,15 +71,22 @@ class TablePane(Pane):
         cursor = self.cursor if self.has_focus or self._invitation(view) else None
         picture = render.grid.PolicyGrid(run, grid, view.layer, look, cursor, marks, agent)
         lines = picture.picture(width, height, focus)
-        has_legend = render.grid.table_size(grid, width, height - 1) or not render.grid.table_size(
-            grid, width, height
+        is_crowded = render.grid.table_size(grid, width, height) and not picture.shows_whole(
+            width, height, 1
         )
-        self.subtitle(
-            self._invitation(view)
-            or label
-            or ("" if has_legend else picture.legend(width - 4).plain.strip())
-        )
+        legend = picture.legend(width - 4).plain.strip() if is_crowded else ""
+        self.subtitle(self._hope(view, width) or self._invitation(view) or label or legend)
         return lines
+
+    def _hope(self, view: View, width: int) -> str:
+        """An optimistic table looks like a solved one, until that is explained."""
+        layer, start = view.layer, view.moment.config.initial_value
+        low, high = layer.spans
+        highest = layer.by_state[layer.shown].max(initial=low)
+        if layer.name != "value" or min(start, highest) <= high + 0.03 * (high - low):
+            return ""
+        words = f"values start high, at {number(start)}"
+        return f"{words}, so that every move gets tried" if width > 62 else words
 
     def _invitation(self, view: View) -> str:
         """An arrow that points at a wall looks like a bug, until it is explained."""

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from tui_lake.tui.work.time_cursor import TimeCursor
 
 _CHART_ROWS = 4
+_READING_THE_TABLE = (
+    "The agent is told none of this. It keeps a value for each move in each state: its Q-table. "
+    "Below, each state will show its best move so far, and what that is worth."
+)
 
 
 class TrainingPane(Pane):
@@ -36,34 +40,49 @@ class TrainingPane(Pane):
             return self._welcome(view, width, height)
         title = render.progress.chart_title(view.run, self.shell.measure)
         is_paced = view.status in ("training", "paused")
-        both = f"{title} · {view.speed}"
-        self.subtitle(title if not is_paced else both if len(both) <= width - 4 else view.speed)
+        choices = (
+            [f"{title} · {view.speed}", view.speed]
+            if is_paced
+            else [title, title.partition(" ")[0]]
+        )
+        self.subtitle(next((each for each in choices if len(each) <= width - 4), choices[-1]))
 
         head = self._verdict(view, width, height)
         if not (view.run.steps or len(view.run.residuals) or view.pinned):
             return head
         head += [Text()] * (height - len(head) > 9)
         room = height - len(head)
-        side = min(max(width * 3 // 10, 21), 62) if width >= 48 and view.run.episodes else 0
+        side = min(max(width * 7 // 20, 21), 56) if width >= 48 and view.run.episodes else 0
         moment = view.moment if view.is_rewound else None
         size = (width - side - 2 * bool(side), room)
         chart = render.progress.learning_chart(
             view.run, self.shell.measure, size, self.shell.look, view.pinned, moment
         )
-        return head + (beside(chart, width - side, self._side(view, side, room)) if side else chart)
+        if not side:
+            return head + chart
+        if len(head) > 1 and head[-1].cell_len < width - side:  # The column beside can use its row.
+            chart = [head.pop(), *chart]
+        return head + beside(chart, width - side, self._side(view, side, len(chart)))
 
     def _side(self, view: View, width: int, height: int) -> list[Text]:
         """The sparklines, and under them as much of the log as fits."""
         run, look = view.moment, self.shell.look
         sparks = render.progress.sparklines(run, look, width, 1 + (height >= 16))
-        sparks = [*sparks, *[Text()] * (height >= 10)] if height >= 7 else []
+        sparks = [self._heading("while exploring", width), *sparks] if height >= 8 else []
         room = max(height - len(sparks) - 1, 0)
         log = render.log.log_lines(run, look, width, room)
         self._scrolled = min(self._scrolled, hidden := max(len(log) - room, 0))
         more = f"{self.key('training.log_up')}{self.key('training.log_down')}" * bool(hidden)
-        heading = Text(f"episode {more * self.has_focus}", look.style("muted"))
+        heading = self._heading(f"episode {more * self.has_focus}".strip(), width)
         first = hidden - self._scrolled
         return padded([*sparks, heading, *log[first : first + room]], height)
+
+    def _heading(self, words: str, width: int) -> Text:
+        look = self.shell.look
+        return Text.assemble(
+            (words, look.style("muted")),
+            (f" {'─' * (width - len(words) - 1)}", look.style("faint")),
+        )
 
     def _welcome(self, view: View | None, width: int, height: int) -> list[Text]:
         look, lines = self.shell.look, []
@@ -71,7 +90,7 @@ class TrainingPane(Pane):
             task = Text(printable(view.run.world.task), "bold")
             lines += wrapped([task, Text(render.verdict.best_possible(view.run))], width)
         offers = {
-            "run.train": "train an agent, and watch it learn",
+            "run.train": "train, and watch it learn",
             "run.value_iteration": "solve it exactly",
             "tools.play": "play it yourself",
             "tools.edit_map": "draw a world",
@@ -84,7 +103,9 @@ class TrainingPane(Pane):
         ]
         if len(lines) + len(keys) >= height and width >= 44:
             keys = [keys[0], *beside(keys[1::2], 22, keys[2::2])]
-        return [*lines, *[Text()] * (0 < len(lines) < height - len(keys)), *keys]
+        lines = [*lines, *[Text()] * (0 < len(lines) < height - len(keys)), *keys]
+        more = wrapped([Text(), Text(_READING_THE_TABLE, look.style("muted"))], min(width, 90))
+        return lines + more if len(lines) + len(more) <= height else lines
 
     def _verdict(self, view: View, width: int, height: int) -> list[Text]:
         """The score in words, and then whatever else there is to say. The chart keeps its room."""
@@ -94,16 +115,17 @@ class TrainingPane(Pane):
         )
         bold = Text(score, look.style("success" if is_good else "good"))
         whole = Text.assemble(bold, f": {judgement}")
-        brief = first_that_fits(width, whole, whole[: whole.plain.find(";")], bold)
+        first, *rest = whole.split("; ")
+        brief = first_that_fits(width, whole, first, bold)
         remarks = self._remarks(view, width)
         room = height - max(_CHART_ROWS, height // 2) * bool(run.steps or len(run.residuals))
         if not view.diagnoses or view.is_rewound:
-            clauses = (
-                [whole] if whole.cell_len <= width else whole.divide([whole.plain.rfind(";") + 2])
-            )
-            lines = wrapped(clauses if ";" in judgement else [whole], width)
-            is_steady = view.status != "training" and len(lines) + len(remarks) <= room
-            return [*(lines if is_steady else [brief]), *remarks][: max(room, 1)]
+            if view.status == "training":  # One line, so that the chart holds still.
+                return [brief, *remarks][: max(room, 1)]
+            lines = [whole] if whole.cell_len <= width else wrapped([first, *rest], width)
+            if len(lines) + len(remarks) > room:
+                lines = wrapped([first], width)
+            return [*lines, *remarks][: max(room, 1)]
 
         said = wrapped([Text(each.message, look.style("bad")) for each in view.diagnoses], width)
         offer = Text.assemble(
@@ -111,14 +133,13 @@ class TrainingPane(Pane):
         )
         fitting = max(room - 2 - len(remarks), 1)
         if len(said) > fitting:
-            said = [*said[: fitting - 1], first_that_fits(width, said[fitting - 1] + "…")]
             zoom = f"{self.key('screen.focus_training')} " * (not self.has_focus) + self.key(
                 "screen.zoom"
             )
-            offer = first_that_fits(
-                width, offer + Text(f"  ({zoom} shows more)", look.style("muted")), offer
-            )
-        return [brief, *said, offer, *remarks[: max(room - 3, 0)]]
+            more = Text(f"… {zoom} shows all", look.style("muted"))
+            last = wrapped([said[fitting - 1]], max(width - more.cell_len, 1))[0]
+            said = [*said[: fitting - 1], last + more]
+        return [brief, *said, first_that_fits(width, offer), *remarks[: max(room - 3, 0)]]
 
     def _remarks(self, view: View, width: int) -> list[Text]:
         look, run, lines = self.shell.look, view.run, []
@@ -126,8 +147,10 @@ class TrainingPane(Pane):
             when = f"rewound to episode {view.moment.episodes + 1:,}, step {view.moment.steps:,}"
             lines.append(Text(when, look.style("bad")))
         elif view.status == "solved":
-            effort = f"{count(len(run.residuals), 'iteration')} and {duration(run.seconds)}"
-            lines.append(Text(f"Solved in {effort}.", look.style("muted")))
+            effort = Text(
+                f"Solved in {count(len(run.residuals), 'iteration')}", look.style("muted")
+            )
+            lines.append(first_that_fits(width, effort + f" and {duration(run.seconds)}", effort))
         if view.pinned:
             names = ["this run", *(render.comparison.nickname(each, run) for each in view.pinned)]
             keys = (Text(f"━ {printable(name)}", look.series(at)) for at, name in enumerate(names))

@@ -50,7 +50,7 @@ class TimeCursor:
     def scrub(self, by: int) -> None:
         """By an even share of the chart's width, whose time is logarithmic."""
         earliest = max(min(self.run.world.n_states, self.run.steps / 10), 1)
-        now, ratio = self.moment.steps, (self.run.steps / earliest) ** (by / _SCRUB_STEPS)
+        now, ratio = self.moment.steps, (max(self.run.steps, 1) / earliest) ** (by / _SCRUB_STEPS)
         if by > 0:
             self.go_to(max(round(now * ratio), now + 1, round(earliest)))
         else:
