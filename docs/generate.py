@@ -1,4 +1,4 @@
-"""python -m docs.generate   Remakes the reference tables, screenshots and figures."""
+"""python -m docs.generate   Remakes the reference tables, pictures, animation and figures."""
 
 import asyncio
 import os
@@ -8,7 +8,9 @@ import shutil
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import monotonic
 
+from docs.pictures import lines_of, picture, save_animation
 from tests.tui.driving import running
 from tui_lake import Config, cli
 from tui_lake.config import SETTINGS
@@ -19,15 +21,17 @@ DOCS = Path(__file__).parent.resolve()
 MARK = "<!-- What follows is written by `python -m docs.generate`. -->\n"
 
 CLASSIC, PRIMER = Config(preset="classic", seed=1), Config(preset="primer")
-# Name: settings, size, whether to train first, keys.
+CLIFF = Config(env="CliffWalking-v1", alpha=0.1, epsilon=0.1, gamma=1, episodes=5000)
+# Name: settings, size, keys. `train` trains, and waits for the end.
 SCREENSHOTS = {
-    "app": (CLASSIC, (120, 36), True, "4 ] ] ] ] ] ] ] ]"),
-    "first-reward": (PRIMER, (80, 24), False, "3 $"),
-    "trained": (CLASSIC, (80, 24), True, "4 ] ] ]"),
-    "why": (CLASSIC, (80, 24), True, "3 j y"),
-    "rewind": (CLASSIC, (80, 24), True, "2 0 l"),
-    "diagnosis": (CLASSIC.merge(map="random:12"), (80, 24), True, ""),
+    "first-screen": (Config(), (80, 24), ""),
+    "first-reward": (PRIMER, (80, 24), "3 $"),
+    "why": (Config(), (80, 24), "train 3 j y"),
+    "rewind": (Config(), (120, 36), "train 2 0" + " l" * 19),
+    "diagnosis": (CLASSIC.merge(map="random:12"), (120, 36), "train"),
+    "routes": (CLIFF, (100, 30), "train p j j right train d a"),
 }
+FRAME_SECONDS = 0.15
 FIGURES = {
     "cliff/curves.png": "cliff.png",
     "vi-large.png": "value-iteration.png",
@@ -80,15 +84,29 @@ def commands_in(page):
     return [line[1:] for line in lines if line[:1] == ["tui-lake"]]
 
 
-async def screenshot(config, size, trained, keys):
+async def screenshot(config, size, keys):
     async with running(config, size) as app:
-        if trained:
-            await app.train()
-        await app.type(keys)
-        picture = app.export_screenshot(simplify=True)
+        for key in keys.split():
+            await (app.train() if key == "train" else app.type(key))
+        app.clear_notifications()
+        await app.until(lambda: not app.main.replay.is_playing)
+        lines = lines_of(app)
         app.quit()  # On purpose, so that the next launch has no work to offer.
-    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
-    return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)  # No fonts from the web.
+    return picture(lines)
+
+
+async def training_frames():
+    """The default run at its default pace, and then its greedy episode."""
+    async with running(Config(), (120, 36)) as app:
+        frames = [(lines_of(app), 2)]
+        await app.pilot.press("t")
+        while app.view.status != "finished" or app.main.replay.is_playing:
+            lines, began = lines_of(app), monotonic()
+            await asyncio.sleep(FRAME_SECONDS)
+            frames.append((lines, monotonic() - began))
+        frames.append((lines_of(app), 3))
+        app.quit()
+    return frames
 
 
 def main():
@@ -101,7 +119,8 @@ def main():
             "COLORTERM": "truecolor",
         }
         for name, how in SCREENSHOTS.items():
-            (DOCS / "images" / f"{name}.svg").write_text(asyncio.run(screenshot(*how)))
+            asyncio.run(screenshot(*how)).save(DOCS / "images" / f"{name}.png", optimize=True)
+        save_animation(DOCS / "images" / "training.gif", asyncio.run(training_frames()))
         for command in commands_in(DOCS / "comparing.md"):
             cli.run(command)
         for made, name in FIGURES.items():

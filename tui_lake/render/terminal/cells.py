@@ -19,7 +19,7 @@ from tui_lake.worlds.grid import Grid
 # Where several arrows do not fit, one character whose arms point the same ways.
 _ARMS = {
     "←→": "↔", "↑↓": "↕", "←↑": "┘", "←↓": "┐", "↑→": "└", "→↓": "┌",
-    "←↑→": "┴", "←→↓": "┬", "←↑↓": "┤", "↑→↓": "├", "←↑→↓": "┼",
+    "←↑→": "┴", "←→↓": "┬", "←↑↓": "┤", "↑→↓": "├", "←↑→↓": "+",
 }  # fmt: skip
 _TALLEST = 11
 _BARE = Style()

@@ -111,7 +111,7 @@ class TrainingPane(Pane):
         """The score in words, and then whatever else there is to say. The chart keeps its room."""
         look, run = self.shell.look, view.run
         score, judgement, is_good = render.verdict.verdict_on(
-            view.moment, so_far=view.status == "training"
+            view.moment, so_far=view.status == "training" or view.is_rewound
         )
         bold = Text(score, look.style("success" if is_good else "good"))
         whole = Text.assemble(bold, f": {judgement}")
@@ -122,7 +122,7 @@ class TrainingPane(Pane):
         if not view.diagnoses or view.is_rewound:
             if view.status == "training":  # One line, so that the chart holds still.
                 return [brief, *remarks][: max(room, 1)]
-            lines = [whole] if whole.cell_len <= width else wrapped([first, *rest], width)
+            lines = min(wrapped([first, *rest], width), wrapped([whole], width), key=len)
             if len(lines) + len(remarks) > room:
                 lines = wrapped([first], width)
             return [*lines, *remarks][: max(room, 1)]
