@@ -112,7 +112,8 @@ def suited_to(values: Values, request: Values, scale: Scale) -> dict[str, Any]:
     elif regime in ("sparse", "steady") and is_short(values, scale):
         suited |= _brisk(values, scale)
     else:
-        suited |= {**_REGIMES[regime], **learner.by_regime.get(regime, {})}
+        suited |= _REGIMES[regime] | (_calming(values, scale) if regime == "dense" else {})
+        suited |= learner.by_regime.get(regime, {})
     if learner.learns_values:
         suited.setdefault("initial_value", suited.pop("optimism", 1) * _best_hope(values, scale))
     return {**learner.defaults, **without_schedules_in(request, suited)}
@@ -122,12 +123,21 @@ def _brisk(values: Values, scale: Scale) -> dict[str, Any]:
     """With no time to spare, take each first outcome at its word, and leave the exploring to an
     optimism so mild that the first real reward outshines it."""
     brisk: dict[str, Any] = {"alpha": 1.0, "epsilon": 0.1, "epsilon_span": 1000, "optimism": 0.3}
-    # Such an alpha must not last, or the last few slips decide the policy.
-    brisk["alpha_span"] = min(4 * scale.states, 100)
-    if scale.sparse and not values["steps"]:
-        brisk["alpha_cooling"] = round(2 * values["episodes"] * _episode_length(scale))
+    brisk |= {"alpha_span": min(4 * scale.states, 100)} | _calming(values, scale)
     brisk |= ALGORITHMS[values["algorithm"]].by_regime.get("brisk", {})
     return brisk | (_SHAPED if values["shaping"] != "none" else {})
+
+
+def _calming(values: Values, scale: Scale) -> dict[str, Any]:
+    """An alpha of 1 must not last, or the last few slips decide the policy. Cooling sees to that
+    where the steps are known; for a length in episodes they have to be guessed."""
+    if values["steps"]:
+        return {}
+    steps = values["episodes"] * _episode_length(scale)
+    if scale.sparse:
+        return {"alpha_cooling": round(2 * steps)}
+    visits = steps / (scale.states * scale.actions)
+    return {"alpha_span": min(max(int(visits / 20), scale.states), 100)}
 
 
 def _best_hope(values: Values, scale: Scale) -> float:
