@@ -38,6 +38,7 @@ def test_each_diagnosis_is_provoked_and_its_remedy_helps(code):
         {"env": "CliffWalking-v1", "algorithm": "sarsa", "preset": "classic", "episodes": 500},
         {"map": "8x8", "slippery": False, "episodes": 30, "gamma": 1},
         {"map": "8x8", "steps": 500},
+        {"env": "dyna-maze", "algorithm": "reinforce", "gamma": 0.5, "steps": 1000},
     ],
 )
 def test_one_remedy_is_enough_where_more_of_the_same_would_not_help(settings):
@@ -98,6 +99,11 @@ def test_a_loop_is_no_fault_where_it_pays_never_to_end():
     run = run_from_table(Config(env=coins), np.array(always_up))
     assert run.score.value == 0
     assert "policy-loops" not in [each.code for each in run.diagnoses]
+
+
+def test_a_task_that_never_ends_is_told_to_discount():
+    (diagnosis,) = train(Config(**BUILT_IN["forest of 100"], gamma=1, steps=3)).diagnoses
+    assert (diagnosis.code, diagnosis.remedy.changes) == ("discount", {"gamma": 0.99})
 
 
 def test_sarsa_on_the_cliff_is_told_why_it_keeps_away():

@@ -15,6 +15,7 @@ from tui_lake.worlds.model import Flags, Floats, Model
 from tui_lake.worlds.shaping import shaping_potential
 
 _SELDOM = 50
+_SHORT_SIGHTED = 0.95
 _EXPLORING = (
     *(name for name in SETTINGS if SETTINGS[name].group == "Exploration"),
     "initial_value",
@@ -48,11 +49,10 @@ def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
     has_trained = run.episodes or (run.steps and run.finished)  # An episode can outlast a run.
     if never_seen or not has_trained:
         return
-    if _dawdling_is_free(run):
+    if harm := _harm_of_patience(run):
         yield Diagnosis(
             "discount",
-            f"Gamma {config.gamma:g} puts almost no price on time, so to a learner dawdling looks "
-            f"as good as arriving. {shortfall}",
+            f"Gamma {config.gamma:g} puts almost no price on time, so {harm}. {shortfall}",
             _settle(run),
         )
         return
@@ -82,8 +82,15 @@ def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
         yield Diagnosis("not-settled", f"{_unrest(run, weight)} {shortfall}", remedy)
 
 
-def _dawdling_is_free(run: Evidence) -> bool:
-    return run.config.gamma > PATIENT_GAMMA and run.world.scale.regime == "sparse"
+def _harm_of_patience(run: Evidence) -> str:
+    """What a gamma of nearly 1 does to learning in this world, if anything."""
+    gamma, world = run.config.gamma, run.world
+    if gamma <= PATIENT_GAMMA:
+        return ""
+    if world.scale.regime == "sparse":
+        return "to a learner dawdling looks as good as arriving"
+    goes_on = optimum(world, gamma).time_in.sum() > 0.9 * world.max_steps
+    return "in a task that goes on and on, the values keep growing" if goes_on else ""
 
 
 def _uses_epsilon(config: Settings) -> bool:
@@ -150,7 +157,7 @@ def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Reme
     steps, usual_steps = run.steps, usual.steps or 0
     length = LENGTH if steps < usual_steps else ()
     keep_ice = {"slippery": config.slippery} if "slippery" in config.takes else {}
-    if _dawdling_is_free(run):
+    if _harm_of_patience(run):
         changes = {"gamma": 0.99, "preset": "default", **keep_ice}
         return Remedy("set gamma to 0.99", changes, resets + length)
     is_plain = config.preset == "default" and not request.keys() & set(resets)
@@ -169,7 +176,10 @@ def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Reme
 
 def _can_get_there(run: Evidence) -> bool:
     """Where blunders cost, only an off-policy learner is sure to come to the optimum."""
-    return run.config.learner.off_policy or run.world.scale.regime in ("sparse", "wager")
+    learner = run.config.learner
+    if not learner.learns_values and run.config.gamma < _SHORT_SIGHTED:
+        return False  # Its steps shrink by gamma with each move of an episode.
+    return learner.off_policy or run.world.scale.regime in ("sparse", "wager")
 
 
 def _other_ice(run: Evidence) -> Diagnosis | None:
