@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.tui.driving import QUICK, running
+from tests.tui.test_bursts import burst
 from tui_lake import Config
 from tui_lake.config import SETTINGS
 from tui_lake.tui.form.wording import LINES
@@ -102,16 +103,23 @@ async def test_a_learners_own_setting_comes_back_with_it():
         assert app.draft["planning_steps"] == 9
 
 
-@pytest.mark.parametrize(("words", "row"), [("learning rate", "alpha"), ("seed", "seed")])
-async def test_the_palette_goes_to_a_setting(words, row):
+@pytest.mark.parametrize(
+    ("words", "typed", "chosen"),
+    [
+        ("learning rate", "0.25", {"alpha": 0.25}),
+        ("seed", "34", {"seed": 34}),
+        ("algo", "sarsa", {"algorithm": "sarsa"}),
+    ],
+)
+async def test_the_palette_opens_a_setting(words, typed, chosen):
     async with running() as app:
         await app.type("3 :")
         await app.pilot.press(*words)
         await app.workers.wait_for_complete()
-        await app.pilot.press("enter")
-        await app.until(lambda: app.screen is app.main and app.main.pane is app.main.config)
-        assert app.main.config.row == row
-        assert any(line.startswith(row) for line in form(app))
+        burst(app, ["enter", *typed, "enter"])
+        await app.until(lambda: app.draft != QUICK)
+        assert app.draft == QUICK.merge(**chosen)
+        assert (app.screen, app.main.config.row) == (app.main, *chosen)
 
 
 async def test_a_key_that_is_taken_is_gone_from_its_old_command_in_every_pane():

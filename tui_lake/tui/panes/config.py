@@ -52,6 +52,12 @@ class ConfigPane(Pane):
         self._is_unfolded |= name in rows.FOLDED
         self.shell.redraw()
 
+    def edit(self, name: str) -> None:
+        """Open a setting's list or editor, if it has any effect."""
+        self.go_to(name)
+        if self.row == name:
+            self.action_edit()
+
     # Drawing
 
     def draw(self, width: int, height: int) -> list[Text]:

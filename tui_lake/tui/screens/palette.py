@@ -31,10 +31,10 @@ class SettingsProvider(Provider):
             also = f" ({ALSO_CALLED[name]})" if name in ALSO_CALLED else ""
             if (at := f" {label}{also}".replace("(", "").find(wanted)) >= 0:
                 score = _ABOVE_FUZZY_MATCHES - at - len(label)
-                title, go = Content(f"Config: {label}{also}"), partial(_go_to, main, name)
+                title, go = Content(f"Config: {label}{also}"), partial(_edit, main, name)
                 yield Hit(score, title, go, help=rows.help_of(name))
 
 
-async def _go_to(main: MainScreen, name: str) -> None:
+async def _edit(main: MainScreen, name: str) -> None:
     await main.action_command("screen.focus_config")
-    main.config.go_to(name)
+    main.config.edit(name)
