@@ -145,3 +145,9 @@ def test_a_worlds_hints_mean_what_the_same_flags_would():
 def test_hints_make_way_for_the_users_choices(chosen, expected):
     settings = resolve(Config(**chosen), HINTED)
     assert {name: getattr(settings, name) for name in expected} == expected
+
+
+@pytest.mark.parametrize("named", [{}, {"env": "cartpole"}])
+def test_naming_the_world_later_keeps_what_was_meant_for_it(named):
+    own = Config(bins=[3, 3, 6, 6], bounds=[[-1, 1]] * 4, env_args={"sutton_barto_reward": True})
+    assert Config(**own, **named).merge(env="CartPole-v1") == {**own, "env": "CartPole-v1"}

@@ -69,7 +69,7 @@ class Config(Mapping[str, Any]):
             floor = f"{name}_min"
             if later.get(name, 1) < kept.get(floor, 0) or kept.get(name, 1) < later.get(floor, 0):
                 kept.pop(floor if name in later else name, None)
-        if "env" in later and _stem(later.env) != _stem(self.env):
+        if "env" in later and "env" in self and _stem(later.env) != _stem(self.env):
             for name in ("env_args", "bins", "bounds"):
                 kept.pop(name, None)
         if later.get("slippery") is False:
@@ -93,8 +93,8 @@ def setting_named(name: str) -> Setting:
 
 
 def _stem(env: str | WorldFile) -> str:
-    """A world's name without its module, folder or version."""
-    return re.sub(r"^.*[:/]|-v\d+$", "", str(env))
+    """A world's name without its module, folder or version, however it is spelled."""
+    return re.sub(r"^.*[:/]|-v\d+$", "", str(env).lower().replace("_", "-"))
 
 
 def _checked(setting: Setting, typed: Any) -> Any:
