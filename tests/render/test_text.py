@@ -202,3 +202,13 @@ def test_every_term_is_illustrated_from_the_run(world):
     examples = {name: term.example(run) for name, term in glossary.TERMS.items()}
     assert "20 episodes" in examples["episode"]
     assert all(example.endswith(".") for example in examples.values())
+
+
+def test_the_glossary_tells_a_true_model_from_an_estimated_one():
+    lake = RunView.of(solve(Config()))
+    car = RunView.of(solve(Config(env="MountainCar-v0", bins=[4, 4])))
+    model, ceiling = (glossary.TERMS[name] for name in ("model-free and model-based", "ceiling"))
+    assert "was given the true model" in model.example(lake)
+    assert "estimated model: the true model is not known" in model.example(car)
+    assert "74.4% success" in ceiling.example(lake)
+    assert "not known" in ceiling.example(car)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from tui_lake.text import count, number
+from tui_lake.text import count, number, percent
 
 if TYPE_CHECKING:
     from tui_lake.render.run_view import RunView
@@ -96,6 +96,8 @@ def _on_or_off(run: "RunView") -> str:
 
 
 def _model(run: "RunView") -> str:
+    if "iteration" in run.method and run.world.plans_on_estimates:
+        return f"This table came from {run.method}: the true model is not known."
     if "iteration" in run.method:
         return f"This table came from {run.method}, which was given the true model."
     if "planning_steps" in run.config.learner.extra_settings:
@@ -107,6 +109,20 @@ def _shaping(run: "RunView") -> str:
     if not run.potential.any():
         return "This run has none. On a lake, set shaping to distance."
     return f"The potential of {_at_start(run)} is {number(run.potential[_start(run)])}."
+
+
+def _ceiling(run: "RunView") -> str:
+    if run.target is None:
+        return "This world's odds are hidden, so its ceiling is not known."
+    if run.world.headline == "success":
+        return f"Here it is {percent(run.target.ceiling)} success."
+    return f"Here it is a mean return of {number(run.target.ceiling)}."
+
+
+def _marks(run: "RunView") -> str:
+    known = run.known[run.world.playable]
+    ties = (run.policy[run.world.playable][known] > 0).sum(axis=1) > 1
+    return f"Here, states not visited: {(~known).sum():,}; with a tie: {ties.sum():,}."
 
 
 TERMS = {
@@ -135,6 +151,17 @@ TERMS = {
     "Q-value": Term("The value of a state, given that one particular action comes first.", _row),
     "episode": Term("One attempt, from a start to an end or to the step limit.", _episode),
     "return": Term("The sum of an episode's rewards.", _return),
+    "ceiling": Term(
+        "The best score that any policy can get within the step limit. Where luck plays a part, "
+        "even that policy sometimes fails.",
+        _ceiling,
+    ),
+    "marks on the grid": Term(
+        "An arrow is a state's best action, as is * among its values. ┼, ┐ and the like are tied "
+        "arrows, with an arm for each. ! is an action that is not optimal, and · a state that was "
+        "not visited.",
+        _marks,
+    ),
     "discount": Term(
         "Gamma (γ): a reward counts for this much less with each step of waiting.",
         lambda run: (
