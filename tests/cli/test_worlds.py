@@ -14,7 +14,8 @@ from tests.conftest import ROOT
 from tests.render.test_window import display  # noqa: F401
 from tests.worlds.test_arrays import FOREST
 from tests.worlds.test_built_in import OURS
-from tui_lake import Config, load
+from tui_lake import Config, cli, load
+from tui_lake.analysis import sampling
 from tui_lake.storage.settings_file import write_settings
 
 INSTALLED = [sys.executable, "-P", "-c", "from tui_lake.cli import main; main()"]
@@ -146,3 +147,13 @@ def test_a_module_in_the_current_folder_is_found_by_the_window():
     np.save("t.npy", np.ones((16, 4)))
     done = installed("replay t.npy --env mine:Mine-v0 --window --fps 100 --max-steps 2")
     assert "Playing in the terminal" not in done.stderr
+
+
+def test_eval_draws_a_sampled_worlds_episodes_once(monkeypatch, capsys):
+    cli.run(["train", "--env", "CartPole-v1", "--episodes", "5", "--out", "pole.npz"])
+    capsys.readouterr()
+    draws, play = [], sampling.play
+    monkeypatch.setattr(sampling, "play", lambda *asked: draws.append(asked) or play(*asked))
+    cli.run(["eval", "pole.npz", "--json"])
+    assert json.loads(capsys.readouterr().out)["sampled_episodes"] >= 100
+    assert len(draws) == 1

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tui_lake.analysis.sampling import sample_score, usual_sample
+from tui_lake.analysis.sampling import Sample, sample_score, usual_sample
 from tui_lake.analysis.scores import on_other_ice
 from tui_lake.cli.opening import open_file
 from tui_lake.cli.output import Printer, print_json, title
@@ -8,6 +8,7 @@ from tui_lake.config import Config
 from tui_lake.render.terminal.scores import describe_sample
 from tui_lake.storage.course import describe_grade, graded_import
 from tui_lake.text import percent
+from tui_lake.training.run import Run
 from tui_lake.training.summary import sample_figures
 
 
@@ -16,7 +17,7 @@ def evaluate(settings: Config, file: Path, test_episodes: int | None, as_json: b
 
     sample = other = None
     if test_episodes is None:
-        sample = usual_sample(run.world, run.policy, run.config.seed)
+        sample = _usual_sample(run)
     elif test_episodes:
         sample = sample_score(run.world, run.policy, run.config.seed, test_episodes)
     if run.ice_is_assumed:
@@ -44,3 +45,10 @@ def evaluate(settings: Config, file: Path, test_episodes: int | None, as_json: b
         printer.print(describe_sample(sample))
     if model:
         printer.print(*describe_grade(model))
+
+
+def _usual_sample(run: Run) -> Sample:
+    """With no model, that is the run's own score, unless it was stopped part of the way."""
+    is_part_way = not run.finished and (run.steps > 0 or run.source == "trained")
+    own = None if run.world.model or is_part_way else run.score.sample
+    return own or usual_sample(run.world, run.policy, run.config.seed)
