@@ -1,5 +1,6 @@
 """Drawing grids in the editor, and playing in every world."""
 
+import re
 import time
 import tomllib
 from pathlib import Path
@@ -69,3 +70,21 @@ async def test_where_actions_are_not_moves_the_arrows_choose_one():
     async with running(Config(env="gambler")) as app:
         await app.type("P down right right left enter")
         assert "chose stake 12" in app.text
+
+
+@pytest.mark.parametrize("world", [{"env": "Taxi-v4"}, {"map": "random:32x32"}])
+async def test_play_shows_the_whole_task(world):
+    async with running(Config(**world), size=(80, 24)) as app:
+        await app.type("P")
+        assert app.view.run.world.task in " ".join(app.text.split())
+
+
+async def test_play_shows_a_hand_and_how_it_ended():
+    async with running(Config(env="Blackjack-v1"), size=(80, 24)) as app:
+        await app.type("P")
+        assert all(words in app.text for words in ("your sum", "dealer shows", "another card"))
+        while not app.screen.tally.episode.ended:
+            await app.type("2")
+        total = app.screen.tally.episode.moves[-1].next_state // 22
+        assert "went bust" in app.text
+        assert re.search(rf"│ +{total} +│", app.text)

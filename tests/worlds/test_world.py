@@ -5,7 +5,7 @@ from tests.toy_worlds import CASINO, CORRIDOR, OFFSET
 from tui_lake import Config, InputError, train
 from tui_lake.errors import LakeError
 from tui_lake.worlds.catalogue import build_world
-from tui_lake.worlds.episodes import Move, result_of
+from tui_lake.worlds.episodes import Move, play, result_of
 
 
 @pytest.mark.parametrize(
@@ -71,3 +71,10 @@ def test_a_slip_is_told_from_a_move_and_a_bump():
     world = build_world(Config())
     told = [result_of(world, Move(0, 1, 0, to, False, False)).words for to in (4, 1, 0)]
     assert told == ["moved ↓ down", "slipped → right", "hit a wall"]
+
+
+def test_a_hand_of_blackjack_is_won_lost_drawn_or_bust():
+    world = build_world(Config(env="Blackjack-v1"))
+    hands = play(world, np.ones(world.shape), seed=0, episodes=300)
+    endings = {(hand.ending(), hand.moves[-1].action, hand.total_reward) for hand in hands}
+    assert endings == {("won", 0, 1), ("drew", 0, 0), ("lost", 0, -1), ("went bust", 1, -1)}

@@ -8,6 +8,8 @@ class Action(NamedTuple):
     arrow: str
     offset: tuple[int, int] | None = None
     """Rows down and columns right, for an action that moves on the grid."""
+    effect: str = ""
+    """For a player, where the name is not enough."""
 
     @property
     def label(self) -> str:

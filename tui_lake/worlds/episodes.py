@@ -55,6 +55,8 @@ class Episode:
     def ending(self) -> str:
         if not self.moves[-1].terminated:
             return "ran out of steps"
+        if self.world.name_ending:
+            return self.world.name_ending(self.moves[-1].next_state, self.moves[-1].reward)
         if self.succeeded:
             return self.world.won
         tile = tile_reached(self.world, self.moves[-1])

@@ -39,6 +39,10 @@ class World:
     headline: Literal["success", "return"] = "return"
     """The score that tells policies apart."""
     won: str = "reached the goal"
+    name_ending: Callable[[int, float], str] | None = None
+    """From an episode's last state and reward, words such as "went bust"."""
+    readings: Callable[[int], Mapping[str, str]] | None = None
+    """What a player is told of a state, by label, where there is no place to look at."""
     has_ice: bool = False
     """Whether people train both with and without slipping here, and seldom say which."""
 

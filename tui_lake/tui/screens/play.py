@@ -1,13 +1,14 @@
 """Play it yourself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual.binding import BindingType
 
 from tui_lake import render
-from tui_lake.render.terminal.lines import beside, padded, wrapped
+from tui_lake.render.terminal.lines import beside, centred, padded, wrapped
+from tui_lake.render.terminal.look import Look
 from tui_lake.text import count, number, percent, printable
 from tui_lake.tui.screens.sheet import Sheet
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from tui_lake.tui.work.game import Game, Tally
 
 _LESSON_WIDTH = 45
+_CARD_WIDTH = 20
 _DIGITS = 9
 """With up to so many actions, each has a key. With more, one is chosen and then taken."""
 _ARROWS = {"←": ("left,h", -1), "→": ("right,l", 1), "↑": ("up,k", -10), "↓": ("down,j", 10)}
@@ -41,7 +43,8 @@ class PlayScreen(Sheet[None]):
 
     def draw(self, width: int, height: int) -> list[Text]:
         tally, look = self.tally, self.shell.look
-        below = [*[self._actions(width)] * self._is_choosing, self._news(), self._scores()]
+        below = [self._actions(width)] * (self._is_choosing and not self._world.readings)
+        below += self._words(width)
         lesson: list[Text] = []
         if tally.worked:
             lesson = render.worked.explain_step(tally.agent, tally.worked, look, by_user=True)
@@ -49,16 +52,48 @@ class PlayScreen(Sheet[None]):
             lesson = [Text("The agent is learning from your moves.", look.style("muted"))]
         left = max(width - _LESSON_WIDTH, width // 3) if lesson else width
         room = height - len(below)
-        step = len(tally.episode.moves)
-        scene = render.replay.scene(tally.episode, step, look, left - 2 * bool(lesson), room)
+        scene = self._scene(left - 2 * bool(lesson), room)
         if lesson:
             scene = beside(scene, left, wrapped(lesson, width - left))
         return [*padded(scene, room), *below]
 
+    def _scene(self, width: int, height: int) -> list[Text]:
+        episode, look = self.tally.episode, self.shell.look
+        step, top = len(episode.moves), []
+        if self._world.readings:
+            readings = self._world.readings(episode.state_after(step))
+            ending = render.replay.caption(episode, step, look)[-1]
+            parts = (_cards(readings, width, look), [ending], self._keys(width))
+            top = [line for part in parts for line in (*centred(part, width), Text())]
+            top = [Text()] * ((height - len(top)) // 3) + top
+            height = min(height - len(top), step + 1) if step else 0
+        return top + (render.replay.scene(episode, step, look, width, height) if height > 0 else [])
+
+    def _keys(self, width: int) -> list[Text]:
+        """Each action with its key and what it does."""
+        if self.tally.episode.ended:
+            return [Text("n  play again"), *[Text()] * (len(self._world.actions) - 1)]
+        longest = max(len(action.name) for action in self._world.actions)
+        lines = [
+            Text.assemble(
+                (f"{at + 1}  ", self.shell.look.style("good")),
+                (f" {printable(action.name):{longest}} ", "reverse" * (at == self._chosen)),
+                f" {printable(action.effect)}",
+            )
+            for at, action in enumerate(self._world.actions)
+        ]
+        return wrapped(lines, width)
+
+    def _words(self, width: int) -> list[Text]:
+        """The task, and later the news in as many lines, so that the world holds still."""
+        task = wrapped([Text(printable(self._world.task))], width)
+        if self._world.readings or (self._world.task and not self.tally.episode.moves):
+            return [*task, self._scores()]
+        news = wrapped([self._news()], width)
+        return [*padded(news, len(task)), self._scores()]
+
     def _news(self) -> Text:
         episode, look = self.tally.episode, self.shell.look
-        if not episode.moves and self._world.task:
-            return Text(printable(self._world.task))
         step = len(episode.moves)
         chose, result, reward, ending = render.replay.caption(episode, step, look)
         parts = [Text(f"step {step:,}", look.style("muted")), chose, ending or result, reward]
@@ -140,3 +175,19 @@ class PlayScreen(Sheet[None]):
             self.tally = tally
 
         self.shell.do(lambda bench: bench.play(turn), show)
+
+
+def _cards(readings: Mapping[str, str], width: int, look: Look) -> list[Text]:
+    """Side by side: each value in a frame, above its label."""
+    each, lines = min(_CARD_WIDTH, width // len(readings)), list[Text]()
+    for at, (label, value) in enumerate(readings.items()):
+        inside = max(7, len(value))
+        rim, blank = "─" * inside, f"│{' ' * inside}│"
+        face = Text.assemble("│", (printable(value).center(inside), "bold"), "│")
+        card = [Text(f"╭{rim}╮"), Text(blank), face, Text(blank), Text(f"╰{rim}╯")]
+        card += wrapped([Text(printable(label), look.style("muted"))], each - 1)
+        for line in card:
+            line.rstrip()
+            line.align("center", each)
+        lines = beside(lines, at * each, card)
+    return lines

@@ -96,6 +96,21 @@ def _chart() -> Grid:
     )
 
 
+def _readings(state: int) -> dict[str, str]:
+    total, showing, usable = map(int, np.unravel_index(state, _STATES.shape))
+    return {
+        "your sum": str(21 if total == _NATURAL else total),
+        "dealer shows": "A" if showing == 1 else str(showing),
+        "your ace counts 11": "yes" if usable else "no",
+    }
+
+
+def _ending(state: int, reward: float) -> str:
+    if np.unravel_index(state, _STATES.shape)[0] > 21:
+        return "went bust"
+    return "won" if reward > 0 else "lost" if reward < 0 else "drew"
+
+
 def build(settings: WorldSettings) -> World:
     world = gym_world(Recipe(str(settings.env), json.dumps(settings.env_args)))
     seen_as = _STATES.copy()
@@ -104,7 +119,12 @@ def build(settings: WorldSettings) -> World:
         world,
         title="Blackjack",
         task="Get nearer to 21 than the dealer does, without going over.",
-        actions=(Action("stick", "S"), Action("hit", "H")),
+        actions=(
+            Action("stick", "S", effect="Stop here. The dealer draws to 17 or more."),
+            Action("hit", "H", effect="Take another card. Over 21, you lose."),
+        ),
+        name_ending=_ending,
+        readings=_readings,
         model=_model(world.spare_envs[0].env.unwrapped),
         seen_as=seen_as.ravel(),
         tutorials_step=True,
