@@ -70,7 +70,24 @@ def test_a_failing_environment_is_named():
 def test_a_slip_is_told_from_a_move_and_a_bump():
     world = build_world(Config())
     told = [result_of(world, Move(0, 1, 0, to, False, False)).words for to in (4, 1, 0)]
-    assert told == ["moved ↓ down", "slipped → right", "hit a wall"]
+    assert told == ["moved ↓ down", "slipped → right", "slipped ← left into a wall"]
+
+
+@pytest.mark.parametrize(
+    ("world", "state", "action", "words"),
+    [
+        ({}, 1, 2, "slipped ↑ up into a wall"),
+        ({}, 1, 3, "hit a wall"),
+        ({"map": "SFG"}, 1, 2, "slipped into a wall"),
+        ({"env": "four-by-three"}, 9, 3, "hit a wall"),
+        ({"env": "four-by-three"}, 6, 3, "slipped ← left into a wall"),
+        ({"env": "Taxi-v4", "slippery": True}, 121, 2, "hit a wall"),
+        ({"env": "Taxi-v4", "slippery": True}, 121, 0, "slipped → east into a wall"),
+    ],
+)
+def test_a_move_that_leads_nowhere_names_the_wall_that_is_there(world, state, action, words):
+    move = Move(state, action, 0, state, False, False)
+    assert result_of(build_world(Config(**world)), move).words == words
 
 
 def test_a_hand_of_blackjack_is_won_lost_drawn_or_bust():

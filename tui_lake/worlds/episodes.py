@@ -13,7 +13,7 @@ import numpy as np
 
 from tui_lake.worlds.actions import DOWN, LEFT, RIGHT, UP, Action
 from tui_lake.worlds.environment import NumberedEnv
-from tui_lake.worlds.grid import Tile
+from tui_lake.worlds.grid import Grid, Tile
 from tui_lake.worlds.model import Floats
 from tui_lake.worlds.world import World
 
@@ -159,9 +159,33 @@ def result_of(world: World, move: Move) -> Result:
         done = "done" if move.next_state != move.state else "not possible here"
         return Result(f"moved {actual.label}" if actual else done)
     blown = f"blown {'↑' if wind > 0 else '↓'}{abs(wind)}"
+    if actual is None and wind and move.state != move.next_state:
+        return Result(f"{blown}, to the edge")
     if actual is None:
-        return Result(
-            f"{blown}, to the edge" if wind and move.state != move.next_state else "hit a wall"
-        )
+        ways = [way for way in world.actions if _is_blocked(grid, move.state, way, wind)]
+        return _bump(chosen, ways)
     words = f"{'moved' if actual == chosen else 'slipped'} {actual.label}"
     return Result(f"{words}, {blown}" if wind else words, actual != chosen)
+
+
+def _is_blocked(grid: Grid, state: int, way: Action, wind: int) -> bool:
+    if way.offset is None:
+        return False
+    row, column, layer = grid.locate(state)
+    to_row = min(max(row + way.offset[0] - wind, 0), grid.height - 1)
+    to_column = min(max(column + way.offset[1], 0), grid.width - 1)
+    return (
+        (to_row, to_column) == (row, column)
+        or grid.tile(grid.state_at(to_row, to_column, layer)).look == "wall"
+        or (to_column != column and (row, min(column, to_column)) in grid.fences)
+    )
+
+
+def _bump(chosen: Action, blocked: Sequence[Action]) -> Result:
+    """Why a move led nowhere. If the way chosen was open, it slipped to one side."""
+    if chosen in blocked:
+        return Result("hit a wall")
+    sides = [way for way in blocked if not np.dot(way.offset or (), chosen.offset or ())]
+    if not sides:
+        return Result("did not move")
+    return Result(f"slipped {f'{sides[0].label} ' * (len(sides) == 1)}into a wall", True)
