@@ -55,7 +55,14 @@ def test_tuples_and_spaces_that_do_not_start_at_zero_are_learned():
 
 @pytest.mark.parametrize(
     ("env", "cause"),
-    [("Acrobot-v1", "continuous"), ("Nowhere-v0", "doesn't exist"), ("no_such:X-v0", "no_such")],
+    [
+        ("Acrobot-v1", "continuous"),
+        ("Nowhere-v0", "no world Nowhere-v0.*`tui-lake worlds`"),
+        ("cliff", "mean CliffWalking-v1"),
+        ("blakjack", "mean Blackjack-v1"),
+        ("Acrobat-v1", "mean Acrobot-v1"),
+        ("no_such:X-v0", "no_such"),
+    ],
 )
 def test_an_unusable_environment_is_refused(env, cause):
     with pytest.raises(InputError, match=cause):

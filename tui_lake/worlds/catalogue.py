@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field, fields, replace
+from difflib import get_close_matches
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -10,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 import gymnasium
+from gymnasium.error import NameNotFound
 
 from tui_lake.config import (
     SETTINGS,
@@ -62,8 +64,12 @@ def _spellings() -> dict[str, Kind]:
     return {
         name.lower().replace("_", "-"): kind
         for kind in built_in_kinds().values()
-        for name in (kind.name, re.sub(r"-v\d+$", "", kind.name), *kind.retired)
+        for name in (kind.name, _unversioned(kind.name), *kind.retired)
     }
+
+
+def _unversioned(name: str) -> str:
+    return re.sub(r"-v\d+$", "", name)
 
 
 def is_file(env: str | WorldFile) -> bool:
@@ -160,12 +166,24 @@ def _build(order: _Order) -> World:
     try:
         world = kind.build(order.asked)
         _check_sizes(world)
-    except (LakeError, MemoryError):
+    except (LakeError, MemoryError) as error:
+        if isinstance(error.__cause__, NameNotFound) and not gym_world.definition(kind.name):
+            raise InputError(_no_such_world(kind.name)) from error
         raise
     except Exception as error:  # It can be the user's own code, which can raise anything.
         cause = error if isinstance(error, Unfaithful) else f"{type(error).__name__}: {error}"
         raise InputError(f"Cannot build {kind.name}: {cause}.") from error
     return replace(world, takes=kind.takes, implied=kind.implied)
+
+
+def _no_such_world(name: str) -> str:
+    listed = [kind.name for kind in built_in_kinds().values() if kind.about]
+    known = {_unversioned(each).lower(): each for each in (*gymnasium.registry, *listed)}
+    typed = _unversioned(name).lower()
+    like = [each for each in listed if typed in each.lower()]
+    like = like or [known[each] for each in get_close_matches(typed, known, n=1)]
+    hint = f" Did you mean {' or '.join(like[:3])}?" if like else ""
+    return f"There is no world {name}.{hint} `tui-lake worlds` lists the built-in ones."
 
 
 def _check_sizes(world: World) -> None:

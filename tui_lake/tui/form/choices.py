@@ -18,7 +18,7 @@ _LENGTH = re.compile(r"(\d[\d,._]*(?:e\d+)?)\s*([km]?)\s*([a-z]*)")
 _TIMES = {"": "", "k": "e3", "m": "e6"}
 _TYPING = {
     "env": "a .toml or .npz file, or a Gymnasium id",
-    "map": "a file, random:SIZE or rows as in SFH/FFG",
+    "map": "a map file's name, or a size such as random:20",
     LENGTH: "a number",
 }
 

@@ -48,7 +48,7 @@ COMMANDS = (
         "files.open", "o", "Open a recent or saved run, a drawn lake, a table or a sweep", "open"
     ),
     Command("files.export", "e", "Export figures or the table"),
-    Command("tools.edit_map", "m", "Draw a lake in the map editor"),
+    Command("tools.edit_map", "m", "Edit this lake or grid, or draw your own"),
     Command("tools.play", "P", "Play it yourself"),
     Command("tools.compare", "d", "Show how this run differs from a pinned one"),
     Command("tools.repeat", "r", "Repeat these settings over many seeds"),

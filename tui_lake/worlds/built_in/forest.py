@@ -43,7 +43,7 @@ def build(settings: WorldSettings) -> World:
 KINDS = (
     Kind(
         "forest",
-        "Cut a forest or let it age, at the risk of fire, for ever (states, r1, r2, p).",
+        "Each year, cut a forest or let it grow, at the risk of fire. It never ends.",
         build,
         frozenset({"env_args"}),
         rank=110,

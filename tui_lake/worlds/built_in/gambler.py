@@ -50,7 +50,7 @@ def build(settings: WorldSettings) -> World:
 KINDS = (
     Kind(
         "gambler",
-        "Stake on tosses of an unfair coin, to turn a capital into 100 (heads, goal).",
+        "Stake on tosses of an unfair coin, to turn a capital into 100.",
         build,
         frozenset({"env_args"}),
         rank=110,

@@ -52,7 +52,7 @@ def build(settings: WorldSettings) -> World:
 KINDS = (
     Kind(
         "random-walk",
-        "No choices, only values to predict, from 1/6 to 5/6 (states, left_reward).",
+        "No choices: predict how often a walk by coin tosses ends on the right.",
         build,
         frozenset({"env_args"}),
         rank=110,

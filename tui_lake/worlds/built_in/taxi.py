@@ -58,9 +58,10 @@ def build(settings: WorldSettings) -> World:
     recipe = Recipe(str(settings.env), json.dumps(arguments), can_pose=True)
     world = gym_world(recipe, read_p=not is_fickle)
     everywhere = np.ones(world.n_states, np.bool_)
+    slips = "slippery" if arguments["is_rainy"] else "not slippery"
     return replace(
         world,
-        title=f"Taxi · {'rainy' if arguments['is_rainy'] else 'dry'}{' · fickle' * is_fickle}",
+        title=f"Taxi · {slips}{' · fickle passenger' * is_fickle}",
         task="Pick the passenger up and drop them off, for 20. A step costs 1, a wrong stop 10.",
         actions=_ACTIONS,
         model=world.model and world.model.with_goals(everywhere, everywhere),
