@@ -199,3 +199,19 @@ def test_flags_win_over_a_grids_own_numbers():
 def test_a_bad_grid_is_refused_with_its_cause(text, cause):
     with pytest.raises(InputError, match=f"grid.toml.*{cause}"):
         build_world(grid_file(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_icy"),
+    [
+        ('rows = ["S.$G"]\ntiles."$".reward = 1', False),
+        ('rows = ["S.HG"]', True),
+        ('rows = ["S.G"]\nfloor = "ice"', True),
+        ('rows = ["S.HG"]\nfloor = "grass"', False),
+    ],
+)
+def test_the_floor_is_ice_only_on_a_lake_or_by_choice(text, is_icy):
+    Path("floor.toml").write_text(f"success_rate = 0.8\n{text}")
+    world = build_world(Config(env="floor.toml"))
+    assert {world.grid.tile(state).material for state in (0, 1)} == {"" if is_icy else "grass"}
+    assert ("The ice is slippery" in world.task) == is_icy

@@ -109,7 +109,8 @@ class Drawing:
 
     @property
     def grid(self) -> Grid:
-        return Grid.drawn(self.rows, self.described.palette(), self.described.wind)
+        grid = Grid.drawn(self.rows, self.described.palette(), self.described.wind)
+        return grid if self.began_as_lake and self.is_lake else self.described.with_floor(grid)
 
     @property
     def is_lake(self) -> bool:
@@ -216,13 +217,14 @@ def _described(world: World, grid: Grid) -> GridFile:
     model, is_plain = world.exact_model, [tile.reward is None for tile in grid.palette]
     possible = (model.probability > 0) & world.playable[:, None, None]
     steps = model.reward[possible & np.array(is_plain)[world.arrivals]]
+    usual = {tile._replace(material="") for tile in USUAL_TILES.values()}
     return GridFile(
         rows=["".join(row) for row in symbols],
         success_rate=1,
         step_reward=steps[0],
         max_steps=world.max_steps,
         wind=list(grid.wind),
-        tiles={t.symbol: _rules(t) for t in grid.palette if t not in USUAL_TILES.values()},
+        tiles={t.symbol: _rules(t) for t in grid.palette if t._replace(material="") not in usual},
     )
 
 

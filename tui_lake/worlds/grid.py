@@ -1,7 +1,7 @@
 """How a world is laid out for drawing: which state is where, and on what kind of tile."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
@@ -118,6 +118,10 @@ class Grid:
         return cls(
             np.where(states < len(tiles), states, NO_STATE), kinds, palette, (), (down, across)
         )
+
+    def on_grass(self) -> Self:
+        tiles = (t._replace(material="grass") if t.look == "floor" else t for t in self.palette)
+        return replace(self, palette=tuple(tiles))
 
     @property
     def n_layers(self) -> int:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from unicodedata import normalize
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
@@ -45,6 +45,7 @@ class GridFile(_Strict):
     step_reward: Reward = 0.0
     max_steps: int | None = Field(None, ge=1, le=MAX_STEP_LIMIT)
     wind: list[Annotated[int, Field(ge=-1000, le=1000)]] = []
+    floor: Literal["ice", "grass"] | None = None
     tiles: dict[str, TileRules] = {}
 
     @field_validator("rows", mode="before")
@@ -61,6 +62,13 @@ class GridFile(_Strict):
             plain_symbols(key): _tile(plain_symbols(key), each) for key, each in self.tiles.items()
         }
         return {symbol.lower(): tiles[symbol] for symbol in USUAL_TILES} | tiles
+
+    def with_floor(self, grid: Grid) -> Grid:
+        """Unless the file says which, the floor is ice only around holes of water."""
+        has_water = any(tile.material == "water" for tile in grid.palette)
+        if self.floor == "ice" or (self.floor is None and has_water):
+            return grid
+        return grid.on_grass()
 
     def grid(self) -> Grid:
         """Raises InputError, naming the place of any fault."""
@@ -85,7 +93,7 @@ class GridFile(_Strict):
             raise InputError(
                 f"wind has {count(len(self.wind), 'number')} for {count(width, 'column')}."
             )
-        grid = Grid.drawn(rows, palette, self.wind)
+        grid = self.with_floor(Grid.drawn(rows, palette, self.wind))
         for tile in grid.palette:
             if tile.to and not (
                 tile.to[0] in range(len(rows))

@@ -86,6 +86,6 @@ def _task(grid: Grid, success_rate: float, step_reward: float) -> str:
             if success_rate == 1 / 3
             else f"{100 * (1 - success_rate):.3g}% of the time"
         )
-        is_icy = any(tile.is_stood_on and not tile.material for tile in grid.palette)
+        is_icy = any(tile.look == "floor" and not tile.material for tile in grid.palette)
         words.append(f"{'The ice is slippery: a' if is_icy else 'A'} move slips sideways {odds}.")
     return " ".join(words)

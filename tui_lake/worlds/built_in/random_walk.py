@@ -36,7 +36,7 @@ def build(settings: WorldSettings) -> World:
         return [(0.5, to, endings.get(to, 0.0), to in endings) for to in (state - 1, state + 1)]
 
     states, row = np.arange(size + 2), "E" + "S".center(size, "F") + "G"
-    grid = Grid.drawn([row], {"E": _LEFT_END, "F": FLOOR, "S": START, "G": GOAL})
+    grid = Grid.drawn([row], {"E": _LEFT_END, "F": FLOOR, "S": START, "G": GOAL}).on_grass()
     model = model_from(outcomes, row.index("S"), range(size + 2), range(1))
     return World.of_model(
         f"Random walk · {count(size, 'state')}",
