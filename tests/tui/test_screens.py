@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.tui.driving import running
+from tests.tui.driving import QUICK, DrivenApp, running, text_of
 from tui_lake import Config, InputError
 from tui_lake.tui.keys.commands import COMMANDS
 from tui_lake.tui.preferences import preferences_path, read_preferences
@@ -141,3 +141,15 @@ async def test_keys_can_be_remapped_and_the_theme_is_remembered():
     preferences_path().write_text('[keys]\nrun.fly = "f"')
     with pytest.raises(InputError, match=r"no command 'run\.fly'"):
         read_preferences()
+
+
+async def test_a_toast_of_any_length_is_shown_whole():
+    app = DrivenApp(QUICK)
+    async with app.run_test(size=(80, 24), notifications=True) as app.pilot:
+        await app.until(lambda: app.view is not None)
+        for length in range(46, 54):
+            app.tell(f"{'a' * length} end")
+            await app.until(lambda length=length: "a" * length in app.text)
+            await app.pilot.pause()
+            assert "end" in text_of(app.screen.query_one("Toast"))
+    app.worker.wait(60)

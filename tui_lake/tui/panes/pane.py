@@ -36,11 +36,6 @@ class Pane(Widget, InShell, can_focus=True):
     def draw(self, width: int, height: int) -> Sequence[Text]:
         raise NotImplementedError
 
-    @property
-    def is_typing(self) -> bool:
-        """While a value is being typed, no key is a command."""
-        return False
-
     def hints(self) -> list[tuple[str, str]]:
         return self.shell.keys.hints(self.NAME)
 

@@ -38,9 +38,6 @@ class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
         yield Canvas(too_small, "too-small")
         yield Canvas(self._footer, "footer")
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not self.pane.is_typing
-
     async def action_command(self, command_id: str) -> None:
         """Do a command by its name, first going to its pane if it has one."""
         command = self.shell.keys.commands[command_id]
@@ -95,8 +92,6 @@ class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
     def _footer(self, width: int, height: int) -> list[Text]:
         look, keys = self.shell.look, self.shell.keys
         own, (train, *optional, help_, quit_) = self.pane.hints(), keys.hints(None)
-        if self.pane.is_typing:
-            return [Text(" ") + hint_line(own, look.style("good"), look.style("muted"))]
         while True:  # Drop the least needed until it fits.
             hints = [train, *own, *optional, help_, quit_]
             line = Text(" ") + hint_line(hints, look.style("good"), look.style("muted"))
