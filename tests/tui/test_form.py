@@ -129,3 +129,14 @@ async def test_a_key_that_is_taken_is_gone_from_its_old_command_in_every_pane():
         assert (app.view.status, app.main.config.row) == ("ready", "preset")
         await app.type("u")
         assert (app.view.status, app.draft) == ("solved", QUICK)
+
+
+async def test_compare_follows_the_remapped_key_for_the_measure():
+    async with running(preferences=Preferences(keys={"training.next_chart": "M"})) as app:
+        await app.type("v p V d")
+        first = app.measure
+        await app.type("a")
+        assert app.measure == first
+        assert "M measure" in app.text
+        await app.type("M")
+        assert app.measure != first

@@ -29,6 +29,9 @@ class Command(NamedTuple):
 
 PANES = {"config": "Config", "training": "Training", "table": "Q-table", "replay": "Replay"}
 
+NEXT_MEASURE = "training.next_chart"
+"""Its key also works on the other screens that have a chart."""
+
 COMMANDS = (
     Command("run.train", "t", "Train from scratch with the settings in Config", "train"),
     Command("run.pause", "space", "Pause or resume training"),
@@ -78,7 +81,7 @@ COMMANDS = (
     Command("training.rewind", "left,h", "Rewind a little, along the chart's time axis", "rewind"),
     Command("training.forward", "right,l", "Forward a little", "rewind"),
     Command(
-        "training.next_chart",
+        NEXT_MEASURE,
         "a",
         "Chart the next measure: greedy score, training return, episode length, error",
         "measure",

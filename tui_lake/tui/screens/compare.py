@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 
 from tui_lake import render
 from tui_lake.render.terminal.lines import beside, padded
+from tui_lake.tui.keys.commands import NEXT_MEASURE
 from tui_lake.tui.screens.sheet import Sheet
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ class CompareScreen(Sheet[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         ("left,h", "choose(-1)"),
         ("right,l", "choose(1)"),
-        ("a", "measure"),
+        Binding("a", "measure", id=NEXT_MEASURE),
     ]
 
     def __init__(self, run: "RunView", pinned: "tuple[RunView, ...]") -> None:
@@ -41,7 +42,11 @@ class CompareScreen(Sheet[None]):
         return [*padded(beside(settings, left, routes), top), title, *chart]
 
     def hints(self) -> dict[str, str]:
-        return {"a": "measure", "←→": f"pinned run {self._chosen + 1} of {len(self._pinned)}"}
+        key, which = (
+            self.shell.keys.shown(NEXT_MEASURE),
+            f"{self._chosen + 1} of {len(self._pinned)}",
+        )
+        return ({key: "measure"} if key else {}) | {"←→": f"pinned run {which}"}
 
     def action_measure(self) -> None:
         self.shell.next_measure()

@@ -12,6 +12,7 @@ from tui_lake.render.terminal import spread, standings
 from tui_lake.render.terminal.cells import in_view
 from tui_lake.render.terminal.lines import beside, padded, wrapped
 from tui_lake.text import count, duration, printable
+from tui_lake.tui.keys.commands import NEXT_MEASURE
 from tui_lake.tui.screens.sheet import Sheet
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from tui_lake.tui.work.sweep_job import Progress, SweepJob
 
 _POLL_SECONDS = 0.5
-_MEASURE = "training.next_chart"
 _TABLE_WIDTH, _DETAILS_WIDTH = 112, 76
 _DETAILS_HEIGHT = 4
 
@@ -34,7 +34,7 @@ class SweepScreen(Sheet[Config]):
         ("end", f"row({maxsize})"),
         ("left,h", "seed(-1)"),
         ("right,l", "seed(1)"),
-        Binding("a", "measure", id=_MEASURE),
+        Binding("a", "measure", id=NEXT_MEASURE),
         ("x", "cancel"),
         ("c", "carry_on"),
         ("enter", "open"),
@@ -104,7 +104,7 @@ class SweepScreen(Sheet[Config]):
         rows = len(self.progress.ranking.standings) if self.progress else 0
         hints = {"↑↓": f"row {self._chosen + 1} of {rows:,}", "←→": "seed", "enter": "open run"}
         hints = hints if rows else {}
-        if key := self.shell.keys.shown(_MEASURE):
+        if key := self.shell.keys.shown(NEXT_MEASURE):
             hints = {key: "measure"} | hints
         if self.progress and self.progress.done < self._job.folder.sweep.size:
             return hints | ({"x": "cancel"} if self.progress.running else {"c": "carry on"})
