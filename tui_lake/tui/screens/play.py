@@ -66,7 +66,7 @@ class PlayScreen(Sheet[None]):
             parts = (_cards(readings, width, look), [ending], self._keys(width))
             top = [line for part in parts for line in (*centred(part, width), Text())]
             top = [Text()] * ((height - len(top)) // 3) + top
-            height = min(height - len(top), step + 1) if step else 0
+            height = min(height - len(top), step + 1) if step and not self.tally.teaching else 0
         return top + (render.replay.scene(episode, step, look, width, height) if height > 0 else [])
 
     def _keys(self, width: int) -> list[Text]:
