@@ -148,8 +148,11 @@ async def test_a_toast_of_any_length_is_shown_whole():
     async with app.run_test(size=(80, 24), notifications=True) as app.pilot:
         await app.until(lambda: app.view is not None)
         for length in range(46, 54):
-            app.tell(f"{'a' * length} end")
-            await app.until(lambda length=length: "a" * length in app.text)
+            message = f"{length} {'a ' * 30}"[:length] + " end"
+            app.tell(message)
+            await app.until(lambda length=length: f"{length} a a" in app.text)
             await app.pilot.pause()
-            assert "end" in text_of(app.screen.query_one("Toast"))
+            toast = app.screen.query_one("Toast")
+            assert "end" in text_of(toast)
+            assert toast.region.bottom <= 23  # What reaches the footer is cut off.
     app.worker.wait(60)
