@@ -123,7 +123,7 @@ def features():
         "train, unthrottled": ("++t", "finished"),
         "step back": ("3[", "TD error"),
         "why this arrow": ("y", "Why this arrow"),
-        "layer of wrong arrows": ("yaaa", "wrong arrows"),
+        "layer of wrong arrows": ("yaaa", "wrong arrow"),
         "save": ("s", "Save the run"),
         "play": ("P", "Play it"),
         "map editor": ("m", "steps, slippery"),

@@ -26,7 +26,7 @@ def test_train_replay_save_and_quit_with_keys_in_bursts(classic):
         terminal.send("40]]1jjjjj\r0.5\r")
         terminal.wait_for("changed")
         assert re.search(r"gamma +0.5", terminal.text)
-        assert re.search(r" 2: ", terminal.text)
+        terminal.wait_for("2: ")
         while terminal.read(0.5):
             pass
         assert terminal.read(1.5) == b""  # An idle app is silent.
