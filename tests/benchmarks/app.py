@@ -101,7 +101,8 @@ def responsiveness():
 
 
 def idle(terminal):
-    listen(terminal, 1.5)
+    while listen(terminal, 1.5):  # The greedy episode plays once.
+        pass
     process = psutil.Process(terminal.process.pid)
     before, size = sum(process.cpu_times()[:2]), listen(terminal, 5)
     return f"{size} bytes, {1000 * (sum(process.cpu_times()[:2]) - before):.0f} ms of CPU"

@@ -25,11 +25,19 @@ class Canvas(Widget):
     ALLOW_SELECT = False
 
     def __init__(
-        self, draw: Draw, id: str | None = None, smallest: tuple[int, int] = (1, 1)
+        self,
+        draw: Draw,
+        id: str | None = None,
+        smallest: tuple[int, int] = (1, 1),
+        inputs: Callable[[], object] = object,
     ) -> None:
-        """`draw` is never asked for less than the `smallest` size, not even during a resize."""
+        """`draw` is never asked for less than the `smallest` size, not even during a resize.
+
+        Nor is it asked again while `inputs` gives an equal answer, which by default it never does.
+        """
         super().__init__(id=id)
-        self._draw, self._smallest = draw, smallest
+        self._draw, self._smallest, self._inputs = draw, smallest, inputs
+        self._drawn_from: object = None
         self._lines: Sequence[Text] = ()
         self._strips: list[Strip] = []
 
@@ -43,9 +51,10 @@ class Canvas(Widget):
     def redraw(self) -> int:
         """Returns about how many bytes that sends to the terminal."""
         width, height = self.size
-        if not width or not height:
+        inputs = (width, height, self._inputs())
+        if not width or not height or inputs == self._drawn_from:
             return 0
-        before = self._strips
+        before, self._drawn_from = self._strips, inputs
         fits = width >= self._smallest[0] and height >= self._smallest[1]
         lines = (self._draw if fits else too_small)(width, height)[:height]
         # Drawing hands back the very same line where nothing has changed.

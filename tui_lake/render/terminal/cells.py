@@ -81,12 +81,22 @@ def cell(size: Size, ground: Style, *writings: Writing) -> Cell:
             if row in range(size.height) and at < size.width:
                 is_plain = char.isprintable() and cell_len(char) == 1
                 rows[row][at] = _seamless(char if is_plain else "?", ground + style)
+    rows = [_in_few_styles(row) for row in rows]
     if size.gapped:
         edge = ("▀", Style(color=ground.bgcolor)) if ground.bgcolor else (" ", _BARE)
         rows = [[*row, (" ", _BARE)] for row in [*rows, [edge] * size.width]]
     runs = (groupby(row, lambda each: each[1]) for row in rows)
     lines = tuple(tuple(("".join(c for c, _ in run), s) for s, run in row) for row in runs)
     return Cell(size, ground, writings, lines)
+
+
+def _in_few_styles(row: list[tuple[str, Style]]) -> list[tuple[str, Style]]:
+    """Each change of style costs some 40 bytes on the wire, and a blank has no use for its own."""
+    inked = {style.bgcolor: style for char, style in row if char != " " and not style.reverse}
+    return [
+        (char, inked.get(style.bgcolor, style) if char == " " and not style.reverse else style)
+        for char, style in row
+    ]
 
 
 def _seamless(char: str, style: Style) -> tuple[str, Style]:

@@ -1,10 +1,10 @@
 """Curves and sparklines, drawn by plotext. Its figure is shared: call these from one thread."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 from math import log
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import plotext
@@ -202,13 +202,10 @@ def _plot(
 
 @lru_cache(maxsize=32)
 def _cells(points: Points, width: int, time: TimeAxis, axis: _Axis) -> Cells:
-    # Scaled to a unit square, where plotext is at ease whatever the sizes were.
-    xs, ys = [time.share(x) for x, _ in points], [axis.height(y) for _, y in points]
-    figure = _blank_figure(width, axis.rows)
-    figure.draw(figure.signal(xs, ys, marker="braille").lines())
+    shares = [(time.share(x), axis.height(y)) for x, y in points]
     return {
         (row, column): char
-        for row, text in enumerate(_build(figure, axis.rows))
+        for row, text in enumerate(_braille(shares, width, axis.rows))
         for column, char in enumerate(text)
         if char not in _BLANK
     }
@@ -229,7 +226,6 @@ def _interleaved(lines: list[tuple[Cells, str]]) -> dict[tuple[int, int], tuple[
     return shown
 
 
-@lru_cache(maxsize=32)
 def sparkline(
     points: Points, size: tuple[int, int], time: TimeAxis, low: float, high: float
 ) -> list[str]:
@@ -241,13 +237,21 @@ def sparkline(
     dots = 2 * width
     xs = np.arange(0.5, max(dots * shares[-1], 1)) / dots
     ys = (np.interp(xs, shares, [y for _, y in points]) - low) / ((high - low) or 1)
-    figure = _blank_figure(width, height)
-    signal = figure.signal(xs.tolist(), ys.clip(0.001, 0.999).tolist(), marker="braille")
-    figure.draw(signal.fillx() if height == 1 else signal.lines())
-    return _build(figure, height)
+    return _braille(zip(xs, ys, strict=True), width, height, filled=height == 1)
 
 
-def _blank_figure(width: int, height: int) -> Any:
+def _braille(
+    shares: Iterable[tuple[float, float]], width: int, height: int, *, filled: bool = False
+) -> list[str]:
+    """A line through points of the unit square. While it moves by less than a dot, it is cached."""
+    sides = np.array([2 * width, 4 * height])
+    dots = np.clip(np.array(list(shares)) * sides, 0, sides - 1).astype(int)
+    middles = map(tuple, ((dots + 0.5) / sides).tolist())
+    return _plotted(tuple(point for point, _ in groupby(middles)), width, height, filled=filled)
+
+
+@lru_cache(maxsize=64)
+def _plotted(points: Points, width: int, height: int, *, filled: bool) -> list[str]:
     plotext.terminal.limit(False, False)
     figure = plotext.figure
     figure.clear()
@@ -256,8 +260,6 @@ def _blank_figure(width: int, height: int) -> Any:
     figure.axes(False)
     for axis in "xy":
         figure.ruler(axis).lim(0, 1).frequency(0).alignment(lim="edge")
-    return figure
-
-
-def _build(figure: Any, height: int) -> list[str]:
+    signal = figure.signal(*map(list, zip(*points, strict=True)), marker="braille")
+    figure.draw(signal.fillx() if filled else signal.lines())
     return [Text.from_ansi(row).plain for row in str(figure.build().string()).split("\n")[:height]]

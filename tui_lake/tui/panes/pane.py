@@ -21,7 +21,7 @@ class Pane(Widget, InShell, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__(id=self.NAME)
-        self.canvas = Canvas(self.draw, smallest=(16, 3))
+        self.canvas = Canvas(self.draw, smallest=(16, 3), inputs=self.inputs)
         self.border_title = f"{list(PANES).index(self.NAME) + 1} {PANES[self.NAME]}"
         self._subtitle = ""
 
@@ -35,6 +35,10 @@ class Pane(Widget, InShell, can_focus=True):
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
         raise NotImplementedError
+
+    def inputs(self) -> object:
+        """All that the pane is drawn from, so that a key in another pane does not redraw it."""
+        return object()
 
     def hints(self) -> list[tuple[str, str]]:
         return self.shell.keys.hints(self.NAME)

@@ -59,6 +59,10 @@ class ReplayPane(Pane):
             self._stride = ceil(self._last_step / _MOST_FRAMES[new.how])
             self._wait()
 
+    def inputs(self) -> object:
+        own = self.showing, self.step, self._speed, self._ansi
+        return self.showing or self.shell.view, self.shell.look, self.has_focus, own
+
     def draw(self, width: int, height: int) -> list[Text]:
         view, look, showing = self.shell.view, self.shell.look, self.showing
         if showing is None:

@@ -31,6 +31,10 @@ class TablePane(Pane):
         self._world: World | None = None
         self._followed: object = None
 
+    def inputs(self) -> object:
+        own = self.cursor, self.explanation, self._plain, self._moved
+        return self.shell.view, self.shell.look, self.has_focus, own
+
     def draw(self, width: int, height: int) -> list[Text]:
         view = self.shell.view
         if view is None:

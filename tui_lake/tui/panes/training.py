@@ -33,6 +33,9 @@ class TrainingPane(Pane):
         self._scrolled = 0
         """How many lines the log is from its end."""
 
+    def inputs(self) -> object:
+        return self.shell.view, self.shell.look, self.shell.measure, self.has_focus, self._scrolled
+
     def draw(self, width: int, height: int) -> list[Text]:
         view = self.shell.view
         if view is None or view.status == "ready":

@@ -31,7 +31,7 @@ class Showing:
     """`in passing` is played quickly and then replaced; `live` is shown at its latest step."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class View:
     status: Status
     run: "RunView"

@@ -25,6 +25,7 @@ _DIAGNOSIS_SECONDS = 0.2
 _BYTES_A_SECOND = 15_000
 _PACE_SECONDS = 0.03
 _GRACE_SECONDS = 0.25
+_LONGEST_WAIT_SECONDS = 8
 
 
 class Worker:
@@ -40,6 +41,7 @@ class Worker:
         self._unfinished: list[object] = []
         self._last_errors: list[str] = []
         self._link_free_at = 0.0
+        self._awaits_screen = False
         # A daemon, so that quitting never waits for a compilation.
         self._thread = Thread(target=self._serve, name="workbench", daemon=True)
 
@@ -72,9 +74,11 @@ class Worker:
 
     def account(self, n_bytes: int) -> None:
         """Note what the screen has sent. While training, views wait until a slow link has it."""
+        now, seconds = monotonic(), n_bytes / _BYTES_A_SECOND
         self._link_free_at = min(
-            max(self._link_free_at, monotonic()) + n_bytes / _BYTES_A_SECOND, monotonic() + 8
+            max(self._link_free_at, now) + seconds, now + _LONGEST_WAIT_SECONDS
         )
+        self._awaits_screen = False
 
     def _serve(self) -> None:
         from tui_lake.tui.work.workbench import Workbench  # Here is where Numba gets imported.
@@ -88,9 +92,8 @@ class Worker:
                     return
             except Empty:
                 behind = bool(self._chore(bench.train_a_little))
-                if bench.is_training and monotonic() < max(
-                    last_view + _FRAME_SECONDS, self._link_free_at
-                ):
+                due = max(last_view + _FRAME_SECONDS, self._link_free_at)
+                if bench.is_training and (self._awaits_screen or monotonic() < due):
                     continue
             else:
                 do_job(bench)
@@ -123,6 +126,7 @@ class Worker:
         def post_view() -> None:
             view = self._chore(bench.view, "scoring")
             is_whole = not bench.needs_diagnosis
+            self._awaits_screen = True
             self._post(Viewed(view, self._jobs_done if is_whole else -1))
 
         def is_wanted() -> bool:
