@@ -126,7 +126,7 @@ def test_replay_tells_the_episode_and_falls_back_from_a_missing_display(lake):
     lake("solve --no-slippery --out s.npz")
     outcome = lake("replay s.npz --window")
     assert "reached the goal after 6 steps" in outcome.out
-    assert outcome.out.count("chose") == 5  # The last frame tells of the ending instead.
+    assert outcome.out.count("moved") == 5  # The last frame tells of the ending instead.
     assert "no display" in outcome.err
     assert outcome.err.count("\n") == 1
 

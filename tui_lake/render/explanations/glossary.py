@@ -157,7 +157,7 @@ TERMS = {
         _ceiling,
     ),
     "marks on the grid": Term(
-        "An arrow is a state's best action, as is * among its values. ┼, ┐ and the like are tied "
+        "An arrow is a state's best action, as is * among its values. +, ┐ and the like are tied "
         "arrows, with an arm for each. ! is an action that is not optimal, and · a state that was "
         "not visited.",
         _marks,

@@ -57,9 +57,11 @@ def explain_step(
     if by_user:
         how = "your move"
     so_far = Episode(world, move.state, [move])
-    ending = f": {so_far.ending()}" if so_far.ended else ""
     result = result_of(world, move).words if world.grid and world.grid.is_a_place else ""
-    number_of_episode = run.episodes + (not ending)
+    number_of_episode = run.episodes + (not so_far.ended)
+    outcome = ": ".join(filter(None, (result, so_far.ending() if so_far.ended else "")))
+    is_nowhere = world.grid and not world.grid.shows(move.next_state)  # Such as a bust hand.
+    reached = "" if is_nowhere else _marked(run, move.next_state, "()")
 
     def row(label: str, *parts: str | tuple[str, str]) -> Text:
         return Text.assemble((f"{label:9}", muted), *parts)
@@ -68,7 +70,7 @@ def explain_step(
     lines = [
         Text(f"Step {run.steps:,}, in episode {number_of_episode:,}", "bold"),
         row("from", f"{_marked(run, move.state, '[]')} {how}: {world.actions[move.action].label}"),
-        row("to", f"{_marked(run, move.next_state, '()')} {result}{ending}"),
+        row("to", f"{reached} {outcome}".strip()),
         row(
             "reward",
             number(move.reward),

@@ -22,7 +22,7 @@ _READING = (
     "The ceiling is the best score that any policy can get. A learner may settle a little below "
     "it, because the discount γ makes it prefer a quick way to a slow and safe one.",
     "In the grid, a tile's colour is its value and its arrow is its best move. Several arrows, or "
-    "a shape such as ┼ with an arm for each, are moves that tie.",
+    "a shape such as ┬ with an arm for each, are moves that tie.",
     "In Config, a bold value is one that you chose. The rest come from the preset and the world. "
     "1 → 0.01 is a value that falls as training goes on.",
 )
