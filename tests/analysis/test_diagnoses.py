@@ -106,6 +106,13 @@ def test_a_task_that_never_ends_is_told_to_discount():
     assert (diagnosis.code, diagnosis.remedy.changes) == ("discount", {"gamma": 0.99})
 
 
+def test_random_ties_are_not_offered_alone_to_a_table_that_starts_too_low():
+    maze = {"map": "SFF#F/##F#F/F#FFF/F###F/FFFFG", "step_reward": -0.01, "seed": 267}
+    run = train(Config(**maze, preset="primer", ties="first", initial_value=-5))
+    assert run.diagnoses[-1].code == "policy-loops"
+    assert train(run.diagnoses[-1].remedy.apply(run.config.request)).score.success == 1
+
+
 def test_sarsa_on_the_cliff_is_told_why_it_keeps_away():
     (diagnosis,) = train(Config(env="CliffWalking-v1", algorithm="sarsa")).diagnoses
     assert diagnosis.code == "not-settled"

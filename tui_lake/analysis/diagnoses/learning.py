@@ -110,6 +110,7 @@ def _loop(run: Evidence) -> Diagnosis | None:
     # Random ties help only a table that has nothing but ties where the policy is caught.
     caught = trapped & (course.still_in > 0)
     by_ties = run.config.ties == "first" and not np.ptp(run.table[caught], axis=1).any()
+    by_ties &= "initial_value" not in run.config.request  # A gloomy start keeps to what it knows.
     return Diagnosis(
         "policy-loops",
         f"The greedy policy loops: {percent(stuck)} of its episodes get caught where its moves "
