@@ -12,6 +12,7 @@ BENCHMARKS = {
     "training": speed.training,
     "learners": speed.learners,
     "stepped": speed.stepped,
+    "control": speed.control,
     "planning": speed.planning,
     "sweeps": speed.sweeps,
     "pipeline": speed.pipeline,

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from functools import partial
 from statistics import median
 
 import numpy as np
@@ -74,12 +75,26 @@ def learners():
 
 
 def stepped():
-    yield "World", "Bare `env.step` a second", "tui-lake, scoring included", "Share"
-    for env, arguments in (("Blackjack-v1", {}), ("Taxi-v4", {"fickle_passenger": True})):
+    yield "World", "Bare `env.step` a second", "tui-lake, scoring included", "Ratio"
+    worlds = (
+        ("MountainCar-v0", {}),
+        ("Taxi-v4", {"fickle_passenger": True}),
+        ("Blackjack-v1", {}),  # It has a model, and shows what that is worth.
+    )
+    for env, arguments in worlds:
         train(Config(env=env, env_args=arguments, steps=10))
         ours = rate(whole_run(Config(env=env, env_args=arguments)))
         bare = rate(peers.bare_stepping(env, arguments, 300_000))
-        yield env, f"{bare:,.0f}", f"{ours:,.0f}", f"{ours / bare:.0%}"
+        yield env, f"{bare:,.0f}", f"{ours:,.0f}", f"{ours / bare:.3g}x"
+
+
+def control():
+    yield "World", "Method", "Return, by seed", "Median time"
+    for env in ("MountainCar-v0", "CartPole-v1"):
+        for method in (solve, train):
+            runs = [timed(partial(method, Config(env=env, seed=seed))) for seed in range(3)]
+            returns = ", ".join(f"{run.curve[-1].mean_return:.0f}" for run, _ in runs)
+            yield env, f"`{method.__name__}`", returns, duration(median(t for _, t in runs))
 
 
 def planning():
@@ -122,7 +137,7 @@ def sweeps():
 
 
 def pipeline():
-    yield "Whole pipeline", "Plain loop, two trainings", "Share"
+    yield "Whole pipeline", "Plain loop, two trainings", "Ratio"
     ours = median_seconds(lambda: run("pipeline --skip-animation"), 7)
     theirs = sum(peers.plain_loop("4x4", 20_000, slippery)[1] for slippery in (True, False))
     yield duration(ours), duration(theirs), f"{ours / theirs:.1%}"

@@ -146,12 +146,12 @@ class Settings(WorldSettings):
     alpha_cooling: int = declare(
         AUTO, "Learner",
         "Steps over which alpha also falls to a twentieth, to quiet the last noise; 0 for never. "
-        "Auto is the run's steps.",
+        "Auto is the run's steps, where they are known or can be guessed.",
         when=_alpha_is("visits"), ge=0, le=_MAX_COUNT)
     initial_value: float = declare(
         AUTO, "Learner",
-        "What the table starts at. Auto is the largest possible return, which lures the agent to "
-        "untried moves.",
+        "What the table starts at. Auto is as hopeful as suits the world's rewards, which lures "
+        "the agent to untried moves.",
         when=lambda config: config.learner.learns_values, ge=-1e9, le=1e9)
     trace_decay: float = declare(
         0.5, "Learner", "Lambda: how far back along the path each error is passed.",
