@@ -96,8 +96,8 @@ async def screenshot(config, size, keys):
 
 
 async def training_frames():
-    """The default run at its default pace, and then its greedy episode."""
-    async with running(Config(), (120, 36)) as app:
+    """A run at the default pace, and then its greedy episode."""
+    async with running(Config(seed=1), (120, 36)) as app:
         frames = [(lines_of(app), 2)]
         await app.pilot.press("t")
         while app.view.status != "finished" or app.main.replay.is_playing:

@@ -1,10 +1,7 @@
 """A run at one moment, copied, so that it can be drawn in another thread or process."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from tui_lake.config import SETTINGS, Settings
 from tui_lake.training.history import CurvePoint, Episodes
@@ -105,14 +102,3 @@ class RunView:
 
     def headline(self, point: CurvePoint) -> float:
         return point.success if self.world.headline == "success" else point.mean_return
-
-
-def binned(values: NDArray[Any], bins: int) -> tuple[Floats, Floats]:
-    """The middles and the means of at most so many equal stretches."""
-    stride = len(values) // 200_000 + 1  # A sample is as good, and keeps long runs quick.
-    sample = values[::stride]
-    if not len(sample):
-        return np.zeros(0), np.zeros(0)
-    edges = np.linspace(0, len(sample), min(bins, len(sample)) + 1).astype(np.int64)
-    means = np.add.reduceat(sample, edges[:-1], dtype=np.float64) / np.diff(edges)
-    return stride * (edges[:-1] + edges[1:]) / 2, means
