@@ -26,7 +26,7 @@ def test_a_score_above_the_optimal_policys_is_not_called_optimal():
     patient = solve(Config(map="8x8", gamma=0.9999))
     words, is_good = verdict(continued(patient, gamma=0.9))
     assert patient.score.success > solve(Config(map="8x8", gamma=0.9)).score.success
-    assert "takes longer than is optimal for γ 0.9" in words
+    assert "slower than is optimal for γ 0.9" in words
     assert not is_good
 
 
@@ -44,13 +44,19 @@ def test_a_sampled_score_says_so():
 @pytest.mark.parametrize("seed", range(3))
 def test_the_log_dates_each_event(seed):
     run = train(Config(preset="classic", seed=seed))
-    told = {entry.wordings[0]: entry.episode for entry in events(RunView.of(run))}
+    told = {entry.wordings[0]: entry.time for entry in events(RunView.of(run))}
     assert told["first goal"] == np.flatnonzero(run.history.reward)[0] + 1
     for event, level in (
         ("half the ceiling", 0.744 / 2),
-        ("within 2% of the optimal 74.0%", 0.98 * 0.7402),
+        ("within 2% of the ceiling", 0.98 * 0.7442),
     ):
         assert told[event] == next(at.episodes for at in run.curve if at.success >= level)
+
+
+def test_the_log_counts_steps_where_the_chart_does():
+    run = train(Config(steps=20_000))
+    first_goal, *_ = events(RunView.of(run))
+    assert first_goal.time == run.history.length[: run.history.reward.argmax() + 1].sum()
 
 
 def test_the_log_tells_of_a_branch_and_what_it_changed():

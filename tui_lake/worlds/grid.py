@@ -113,8 +113,9 @@ class Grid:
         palette = tuple(dict.fromkeys(filled))
         kinds = np.array([palette.index(tile) for tile in filled]).reshape(1, -1, width)
         states = np.arange(kinds.size).reshape(kinds.shape)
-        down = Axis(name, tuple(map(str, range(0, len(filled), width))))
-        across = Axis("", tuple(f"+{column}" for column in range(width)))
+        firsts = tuple(map(str, range(0, len(filled), width)))
+        down = Axis(name, firsts if len(firsts) > 1 else (name,))
+        across = Axis("", tuple(f"{'+' * (len(firsts) > 1)}{column}" for column in range(width)))
         return cls(
             np.where(states < len(tiles), states, NO_STATE), kinds, palette, (), (down, across)
         )

@@ -30,7 +30,8 @@ def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
     if is_near_optimal(value, best.value):
         return
     shortfall = (
-        f"The policy is worth {number(value)}, against {number(best.value)} for the optimal one."
+        f"The policy's discounted value is {number(value)}; the optimal one's is "
+        f"{number(best.value)}."
     )
 
     if run.untried and (other_ice := _other_ice(run)):
@@ -56,13 +57,11 @@ def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
             _settle(run),
         )
         return
+    nature = ""  # It comes first, since a small pane shows only the start.
     if not config.learner.learns_values:
-        shortfall += " Such a learner can stall on a fair policy, once it seldom tries others."
+        nature = "This learner can stall on a fair policy, once it seldom tries others. "
     elif not config.learner.off_policy:
-        shortfall += (
-            " This learner values its own exploring moves too, so it can settle on a more cautious"
-            " policy than the optimal one."
-        )
+        nature = "This learner allows for its own random moves, so can prefer a more cautious way. "
 
     # Weigh each state by how much of an optimal episode is spent there.
     weight = best.time_in / best.time_in.sum()
@@ -75,11 +74,11 @@ def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
             "exploration-ended",
             f"Exploration ended too early: epsilon is down to {run.last_epsilon:.2g}, yet "
             f"{percent(neglected)} of the optimal policy's moves were tried fewer than {_SELDOM} "
-            f"times. {shortfall}",
+            f"times. {nature}{shortfall}",
             _explore_more(run),
         )
     else:
-        yield Diagnosis("not-settled", f"{_unrest(run, weight)} {shortfall}", remedy)
+        yield Diagnosis("not-settled", f"{nature}{_unrest(run, weight)} {shortfall}", remedy)
 
 
 def _harm_of_patience(run: Evidence) -> str:
@@ -136,8 +135,8 @@ def _unrest(run: Evidence, weight: Floats) -> str:
     targets = action_values(run.world.exact_model, table.max(axis=1), run.config.gamma)
     error = float(weight @ abs(targets - table).mean(axis=1))
     return (
-        "The values have not settled on the optimal ones: where the optimal policy goes, their "
-        f"mean Bellman error is {error:.2g}."
+        f"The values have not settled on the optimal ones: they are {error:.2g} from their own "
+        "targets, on average, where the optimal policy goes."
     )
 
 

@@ -30,13 +30,17 @@ def verdict_on(run: RunView, *, so_far: bool = False) -> Verdict:
     bound = f"no policy can pass {show(ceiling)}"
     if show(ceiling).startswith(">"):
         bound = "the best policy hardly ever fails"
+    elif is_success and show(ceiling) == show(1):
+        bound = "the best policy never fails"
+    if not run.known.any():
+        return Verdict(score, f"before any training; {bound}")
     if so_far or run.values is None:
         return Verdict(f"{score} so far" if run.steps else score, bound)
     value, best = run.values
     gamma, at_top = f"γ {run.config.gamma:g}", show(got) == show(ceiling)
     if not is_near_optimal(value, best):
         if show(got) == show(optimal) or got > optimal:
-            return Verdict(score, f"it takes longer than is optimal for {gamma}; {bound}")
+            return Verdict(score, f"its route is slower than is optimal for {gamma}; {bound}")
         aim = f"; learning at {gamma} can reach {show(optimal)}" * (show(optimal) != show(ceiling))
         return Verdict(score, f"short of the best{aim}; {bound}")
     is_optimal = value >= best - 1e-7 * abs(best)

@@ -235,7 +235,8 @@ def sparkline(
         return [" " * width] * height
     shares = [time.share(x) for x, _ in points]
     dots = 2 * width
-    xs = np.arange(0.5, max(dots * shares[-1], 1)) / dots
+    first = int(dots * shares[0])
+    xs = np.arange(first + 0.5, max(dots * shares[-1], first + 1)) / dots
     ys = (np.interp(xs, shares, [y for _, y in points]) - low) / ((high - low) or 1)
     return _braille(zip(xs, ys, strict=True), width, height, filled=height == 1)
 

@@ -47,7 +47,8 @@ def settings_difference(first: RunView, second: RunView, look: Look, width: int)
     asked = {name for run in runs for name in run.config.request}
     for name in sorted(SETTINGS, key=lambda name: name not in asked):
         texts = [printable(as_text(each[name])) if name in each else "-" for each in used]
-        if texts[0] != texts[1] and name != "algorithm":
+        is_beside_the_point = "-" in texts and name not in asked  # Only one learner has it.
+        if texts[0] != texts[1] and name != "algorithm" and not is_beside_the_point:
             rows[SETTINGS[name].label] = texts
     room = max(6, min(18, (width - 16) // 2))
     lines = [

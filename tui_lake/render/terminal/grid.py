@@ -108,7 +108,8 @@ class PolicyGrid:
             scales = [Text(self.layer.caption if self.run.known.any() else "", muted)]
         if self.run.known.any() and (self.run.world.playable & ~self.run.known).any():
             scales.insert(0, scales[0] + Text(f"  {UNVISITED} not visited", muted))
-        return first_that_fits(width, *scales, Text.assemble(low, " ", bars[1], " ", high))
+        bare = Text.assemble((f"{self.layer.caption} ", muted), f"{low} to {high}")
+        return first_that_fits(width, *scales, bare, Text.assemble(low, " ", bars[1], " ", high))
 
     def _action_legend(self, width: int) -> Text:
         muted = self.look.style("muted")
@@ -118,7 +119,7 @@ class PolicyGrid:
             for word in (lambda action: f"{action.arrow} {action.name}", lambda action: action.name)
         )
         wrong = 0 if self.layer.wrong is None else int(self.layer.wrong.sum())
-        note = Text.assemble("  ", (WRONG, "bold reverse"), (f" {wrong:,} not optimal", muted))
+        note = Text.assemble("  ", (WRONG, "bold reverse"), (f" not optimal ({wrong:,})", muted))
         whole = keys + note if wrong else keys
         return first_that_fits(width, Text.assemble(self._sides(), "  ", whole), whole, keys, names)
 

@@ -1,5 +1,9 @@
-"""The story of a run: what happened when, with a few figures in between."""
+"""The story of a run: what happened when, with a few figures in between.
 
+Times are in the chart's unit, so that each event can be found on the curve.
+"""
+
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -7,7 +11,8 @@ from rich.text import Text
 
 from tui_lake.analysis.scores import is_near_optimal
 from tui_lake.render.measures import measured
-from tui_lake.render.run_view import RunView
+from tui_lake.render.run_view import RunView, Target
+from tui_lake.render.scales import x_axis
 from tui_lake.render.terminal.cells import short
 from tui_lake.render.terminal.lines import first_that_fits
 from tui_lake.render.terminal.look import Look
@@ -16,58 +21,68 @@ from tui_lake.text import count, printable
 
 
 class Entry(NamedTuple):
-    episode: int
+    time: int
     wordings: tuple[str, ...]
     """The longest first."""
     is_event: bool = True
 
 
 def events(run: RunView) -> list[Entry]:
-    found = [Entry(run.first_goal, ("first goal",))] if run.first_goal else []
-    found += [Entry(at, (f"branched: {change}", change)) for at, change in run.branches]
-    if run.target is None:
-        return found
-    ceiling, optimal = run.target
-    scores = [(point.episodes, run.headline(point)) for point in run.curve]
-    half = next((at for at, score in scores if score >= ceiling / 2 > 0), 0)
-    near = [is_near_optimal(score, optimal) for _, score in scores]
-    if half:
-        found.append(Entry(half, ("half the ceiling", "half the best")))
-    if True in near[1:] and not near[0]:
-        first = scores[near.index(True)][0]
-        aim = headline_format(run.world)(optimal)
-        found.append(
-            Entry(
-                first, (f"within 2% of the optimal {aim}", f"within 2% of {aim}", "near the best")
-            )
+    def after(episodes: int) -> int:
+        return int(run.history.length[:episodes].sum()) if x_axis(run)[0] == "steps" else episodes
+
+    found = [Entry(after(run.first_goal), ("first goal",))] if run.first_goal else []
+    found += [Entry(after(at), (f"branched: {change}", change)) for at, change in run.branches]
+    return [*found, *_milestones(run, run.target)] if run.target else found
+
+
+def _times(run: RunView) -> list[int]:
+    return [getattr(point, x_axis(run)[0]) for point in run.curve]
+
+
+def _milestones(run: RunView, target: Target) -> Iterator[Entry]:
+    times, scores = _times(run), measured(run, "score").tolist()
+    halfway = [score >= target.ceiling / 2 > 0 for score in scores]
+    if True in halfway and not halfway[0]:
+        yield Entry(times[halfway.index(True)], ("half the ceiling", "half the best"))
+
+    aim, words = (
+        target.ceiling,
+        ("within 2% of the ceiling", "within 2% of the best", "near the best"),
+    )
+    # At some gammas the ceiling is out of a learner's reach. A branch can have changed gamma.
+    if target.optimal < aim - 0.01 * abs(aim) and not run.branches:
+        gamma = f"γ {run.config.gamma:g}"
+        aim, words = (
+            target.optimal,
+            (f"near what {gamma} aims for", f"near {gamma}'s aim", "near its aim"),
         )
-        last = scores[len(near) - near[::-1].index(False)][0] if near[-1] else first
-        if last != first and run.is_finished:
-            found.append(Entry(last, ("within 2% from here on", "stays there")))
-        elif not near[-1] and run.is_finished:
-            found.append(
-                Entry(
-                    scores[len(near) - near[::-1].index(True)][0],
-                    ("fell behind again", "fell behind"),
-                )
-            )
-    return found
+    near = [is_near_optimal(score, aim) for score in scores]
+    if True not in near or near[0]:
+        return
+    yield Entry(times[near.index(True)], words)
+    if run.is_finished:
+        last_change = len(near) - near[::-1].index(not near[-1])
+        if not near[-1]:
+            yield Entry(times[last_change], ("fell behind again", "fell behind"))
+        elif last_change > near.index(True):
+            yield Entry(times[last_change], ("no more setbacks", "settled"))
 
 
 def _figures(run: RunView) -> list[Entry]:
-    """At the first point of the curve past each of 10, 30, 100, 300 and so on."""
+    """At the first point of the curve past each of 10, 30, 100, 300 and so on, if it has moved."""
     entries, due, show = list[Entry](), 10, headline_format(run.world)
-    rewards, lengths = measured(run, "reward"), measured(run, "length")
-    for point, reward, length in zip(run.curve, rewards, lengths, strict=True):
-        if point.episodes >= due:
-            figure = show(run.headline(point))
-            score = f"{run.world.headline} {figure}"
-            exploring = f"exploring: {short(reward)} in {count(round(length), 'step')}"
-            if not entries or entries[-1].wordings[-1] != figure:
-                entries.append(
-                    Entry(point.episodes, (f"{score:16}{exploring}", score, figure), False)
-                )
-        while due <= point.episodes:
+    columns = (measured(run, measure) for measure in ("score", "reward", "length"))
+    for time, point, score, reward, length in zip(_times(run), run.curve, *columns, strict=True):
+        if (
+            time >= due
+            and point.episodes
+            and not (entries and entries[-1].wordings[-1] == show(score))
+        ):
+            named = f"{run.world.headline} {show(score)}"
+            exploring = f"training return {short(reward)}, {count(round(length), 'step')}"
+            entries.append(Entry(time, (f"{named:16}{exploring}", named, show(score)), False))
+        while due <= time:
             due = 3 * due if str(due)[0] == "1" else due // 3 * 10
     return entries
 
@@ -75,20 +90,18 @@ def _figures(run: RunView) -> list[Entry]:
 @lru_cache(maxsize=4)
 def log_lines(run: RunView, look: Look, width: int, room: int) -> list[Text]:
     """All of it, oldest first. Where there is `room` for few lines, figures make way for events."""
-    told = events(run)
-    figures = _figures(run)
+    told, figures, now = events(run), _figures(run), getattr(run, x_axis(run)[0])
     if room <= len(told) + 1:
         figures = figures[-max(room - len(told), 1) :] if not run.is_finished else []
-    entries = sorted([*figures, *told], key=lambda entry: entry.episode)
+    entries = sorted([*figures, *told], key=lambda entry: entry.time)
     if run.is_finished and room != len(entries):
-        entries.append(Entry(run.episodes, ("finished",)))
-    digits = max(len(f"{run.episodes:,}"), 7) if width > 26 else 7
+        entries.append(Entry(now, ("finished",)))
+    digits = max(len(f"{now:,}"), 7) if width > 36 else 7
     return [_line(entry, digits, look, width) for entry in entries]
 
 
 def _line(entry: Entry, digits: int, look: Look, width: int) -> Text:
-    episode = f"{entry.episode:,}"
-    episode = episode if len(episode) <= digits else short(entry.episode, 5)
-    when = Text.assemble((f"{episode:>{digits}} ", look.style("muted")))
+    time = f"{entry.time:,}" if len(f"{entry.time:,}") <= digits else short(entry.time, 4)
+    when = Text.assemble((f"{time:>{digits}} ", look.style("muted")))
     style = look.style("accent" if entry.is_event else "muted")
     return first_that_fits(width, *(when + Text(printable(each), style) for each in entry.wordings))

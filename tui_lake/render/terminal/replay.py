@@ -39,7 +39,8 @@ def frame(episode: Episode, step: int, look: Look, width: int, height: int) -> l
         words = [_summary(episode, step, look, width - len(f"{step}: "))]
         words = [Text.assemble((f"{step}: ", look.style("muted")), words[0])]
     if grid and grid.dials and grid.is_a_place and has_room(3):
-        layer = grid.describe_layer(grid.locate(episode.state_after(step))[2])
+        is_over = step == len(episode.moves) and episode.succeeded
+        layer = "" if is_over else grid.describe_layer(grid.locate(episode.state_after(step))[2])
         words.insert(0, first_that_fits(width, Text(layer, look.style("muted"))))
     below = [centred([line], width)[0] for line in words]
     return [*scene(episode, step, look, width, height - len(below)), *below]
@@ -180,13 +181,14 @@ def _summary(episode: Episode, step: int, look: Look, width: int) -> Text:
     chosen, result = episode.world.actions[move.action], result_of(episode.world, move)
     outcome = Text(printable(result.words), look.style("bad") if result.is_mishap else "")
     paid = Text(f"  {move.reward:+.4g}" if move.reward else "", look.style("muted"))
+    is_a_chart = episode.world.grid and not episode.world.grid.is_a_place
     if result.words == f"moved {chosen.label}":
         return first_that_fits(width, outcome + paid, outcome)
     return first_that_fits(
         width,
         Text.assemble(f"chose {chosen.label}, ", outcome, paid),
         Text.assemble(f"chose {chosen.arrow}, ", outcome),
-        Text(f"chose {chosen.label}") if not chosen.offset else outcome,
+        Text(f"chose {chosen.label}") if is_a_chart or not chosen.offset else outcome,
     )
 
 
@@ -198,11 +200,13 @@ def _path(episode: Episode, step: int, look: Look, width: int, height: int) -> l
     ):
         state = Text(printable(world.describe_state(episode.state_after(at))))
         if at < step:
-            state.stylize(look.style("muted"))
-            state.append(f": {printable(world.actions[episode.moves[at].action].name)}", "bold")
+            action = printable(world.actions[episode.moves[at].action].name)
+            state = Text.assemble((action, "bold"), (f" at {state.plain}", look.style("muted")))
         lines.append(Text.assemble((f"{at + 1}", look.style("accent")), "  ", state))
     while len(shown := wrapped(lines, width)) > height and len(lines) > 1:
         lines.pop(0)
+    if len(shown) > height > 0:
+        shown[height - 1 :] = [first_that_fits(width, shown[height - 1] + "…")]
     return [line + " " * (min(width, 48) - line.cell_len) for line in shown[:height]]
 
 

@@ -113,7 +113,8 @@ def framed(under: Cell, marks: str, look: Look) -> Cell:
         sides = zip(marks, (0, -1), strict=True)
         return under.plus(*(Writing(mark, size.middle, _BOLD, column) for mark, column in sides))
     corners = zip("┏┓┗┛", (0, 0, *[size.height - 1] * 2), (0, -1, 0, -1), strict=True)
-    return under.plus(*(Writing(mark, row, _BOLD, column) for mark, row, column in corners))
+    frame = (Writing(mark, row, _BOLD, column) for mark, row, column in corners)
+    return cell(size, under.ground, *frame, *under.writings)  # Beneath a landmark in the corner.
 
 
 def _texture(role: Role, size: Size, ground: Style) -> list[Writing]:

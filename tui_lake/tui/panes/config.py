@@ -136,6 +136,8 @@ class ConfigPane(Pane):
         hints = super().hints()
         if self.row == MORE:
             hints = [(self.key("config.edit"), "fold" if self._is_unfolded else "unfold")]
+        elif self.row in SETTINGS and SETTINGS[self.row].kind in (int, float):
+            hints = [(key, word) for key, word in hints if word != "choose"]
         # Training is mostly started from here, so its keys belong here while it lasts.
         view, pause = self.shell.view, self.key("run.pause")
         if view and view.status in ("training", "paused"):

@@ -76,7 +76,8 @@ class TrainingPane(Pane):
         log = render.log.log_lines(run, look, width, room)
         self._scrolled = min(self._scrolled, hidden := max(len(log) - room, 0))
         more = f"{self.key('training.log_up')}{self.key('training.log_down')}" * bool(hidden)
-        heading = self._heading(f"episode {more * self.has_focus}".strip(), width)
+        unit = render.scales.x_axis(run)[0].removesuffix("s")
+        heading = self._heading(f"log, by {unit} {more * self.has_focus}".strip(), width)
         first = hidden - self._scrolled
         return padded([*sparks, heading, *log[first : first + room]], height)
 
@@ -136,10 +137,10 @@ class TrainingPane(Pane):
         )
         fitting = max(room - 2 - len(remarks), 1)
         if len(said) > fitting:
-            zoom = f"{self.key('screen.focus_training')} " * (not self.has_focus) + self.key(
+            zoom = f"{self.key('screen.focus_training')} then " * (not self.has_focus) + self.key(
                 "screen.zoom"
             )
-            more = Text(f"… {zoom} shows all", look.style("muted"))
+            more = Text(f"… (more: {zoom})", look.style("muted"))
             last = wrapped([said[fitting - 1]], max(width - more.cell_len, 1))[0]
             said = [*said[: fitting - 1], last + more]
         return [brief, *said, first_that_fits(width, offer), *remarks[: max(room - 3, 0)]]
