@@ -41,14 +41,14 @@ async def test_the_window_follows_the_replay_and_closing_it_harms_nothing(
     def shows(step):
         with monkeypatch.context() as patch:
             patch.setenv("SDL_VIDEODRIVER", "dummy")
-            shooter = Camera(pane.episode.world.recipe)
-            wanted = shooter.take(Shot.of(pane.episode, step))
+            shooter = Camera(pane.showing.episode.world.recipe)
+            wanted = shooter.take(Shot.of(pane.showing.episode, step))
         seen = np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).convert("RGB"))
         return np.array_equal(seen[: len(wanted), : wanted.shape[1]], wanted)
 
     async with running(Config(env=env, slippery=False)) as app:
         pane = app.main.replay
-        await app.type("v w 4")
+        await app.type("v 4 0 w")
         wait_until(lambda: shows(0), 20)
         await app.type("] ]")
         wait_until(lambda: shows(2), 20)

@@ -118,7 +118,7 @@ async def test_a_world_with_no_grid_gets_the_plain_table():
 
 async def test_replay_steps_plays_and_tells_how_it_ended():
     async with running(Config(slippery=False)) as app:
-        await app.type("v 4 ] ] [")
+        await app.type("v 4 0 ] ] [")
         assert "1 / 6" in app.text
         assert "moved" in app.text
         await app.type("+ + + space")

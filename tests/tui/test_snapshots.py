@@ -7,7 +7,7 @@ from tests.tui.driving import QUICK, DrivenApp
 
 @pytest.mark.parametrize(
     ("size", "keys"),
-    [((80, 24), "4 ] ]"), ((120, 36), "T"), ((80, 24), "3 j y")],
+    [((80, 24), "4 0 ] ]"), ((120, 36), "4 0 1 T"), ((80, 24), "3 j y")],
     ids=["small", "large-light", "why"],
 )
 def test_screen(snap_compare, size, keys):
