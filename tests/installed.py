@@ -28,7 +28,7 @@ def check(python, requirement, folder):
             app.wait_for("Config")
             app.send("++t")
             app.wait_for("finished")
-            app.send("4+++ ")
+            app.send("40+++ ")
             app.wait_for("reached the goal")
             app.send("s\r")
             app.wait_for("Saved")

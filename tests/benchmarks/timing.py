@@ -7,7 +7,7 @@ from time import perf_counter
 
 from tests.terminal import TUI_LAKE
 from tui_lake.analysis import reach, scores
-from tui_lake.worlds import world
+from tui_lake.worlds import catalogue
 
 
 def timed(work):
@@ -23,7 +23,7 @@ def median_seconds(work, repeats=5):
 
 def forget_solutions():
     """So that each timed run builds and solves its world itself."""
-    for cached in (scores.ceiling, scores.optimum, reach.reachable, world._build):
+    for cached in (scores.ceiling, scores.optimum, reach.reachable, catalogue._build):
         cached.cache_clear()
 
 

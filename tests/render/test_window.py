@@ -56,7 +56,7 @@ async def test_the_window_follows_the_replay_and_closing_it_harms_nothing(
         pane.window._process.terminate()  # SDL turns this into the close button's event.
         wait_until(lambda: not pane.window.is_open, 20)
         await app.type("]")
-        assert "3/" in app.text
+        assert " 3 / " in app.text
 
 
 def test_the_window_repaints_when_it_is_uncovered(display, classic, monkeypatch):
