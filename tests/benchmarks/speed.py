@@ -77,13 +77,14 @@ def learners():
 def stepped():
     yield "World", "Bare `env.step` a second", "tui-lake, scoring included", "Ratio"
     worlds = (
-        ("MountainCar-v0", {}),
-        ("Taxi-v4", {"fickle_passenger": True}),
-        ("Blackjack-v1", {}),  # It has a model, and shows what that is worth.
+        ("MountainCar-v0", {}, 1),
+        ("Taxi-v4", {"fickle_passenger": True}, 1),
+        ("Blackjack-v1", {}, 15),  # It has a model, and shows what that is worth.
     )
-    for env, arguments in worlds:
+    for env, arguments, repeats in worlds:
         train(Config(env=env, env_args=arguments, steps=10))
-        ours = rate(whole_run(Config(env=env, env_args=arguments)))
+        configs = (Config(env=env, env_args=arguments, seed=seed) for seed in range(repeats))
+        ours = median(rate(whole_run(config)) for config in configs)
         bare = rate(peers.bare_stepping(env, arguments, 300_000))
         yield env, f"{bare:,.0f}", f"{ours:,.0f}", f"{ours / bare:.3g}x"
 

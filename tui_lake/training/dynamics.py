@@ -13,7 +13,8 @@ from tui_lake.worlds.model import Counts, Floats, Indices, Model
 _OUTCOME = np.dtype(
     [("threshold", "i8"), ("reward", "f8"), ("next_state", "u4"), ("terminated", "?")], align=True
 )
-_UNROLLED = 2
+_GUIDES = 2048
+_UNROLLED, _COUNTED = 2, 12
 _STRIDE = 24
 """A long list of outcomes is searched this many at a time."""
 
@@ -22,6 +23,8 @@ class Sampler(NamedTuple):
     outcomes: NDArray[np.void]
     """Indexed by state, action and outcome. As records, one step reads one stretch of memory."""
     start_threshold: Counts
+    start_guide: Counts
+    """For each equal share of the dice's sides, the first start that a roll in it can give."""
     start_state: Indices
     seen_as: Counts
 
@@ -35,7 +38,9 @@ def sampler_of(model: Model, seen_as: Counts | None) -> Sampler:
         outcomes[name][:, :, :width] = getattr(model, name)
     starts = np.flatnonzero(model.start)
     seen_as = np.zeros(0, np.int64) if seen_as is None else seen_as
-    return Sampler(outcomes, _thresholds(model.start[starts]), starts.astype(np.uint32), seen_as)
+    thresholds = _thresholds(model.start[starts])
+    guide = thresholds.searchsorted(np.arange(0, SIDES, SIDES // _GUIDES), "right")
+    return Sampler(outcomes, thresholds, guide, starts.astype(np.uint32), seen_as)
 
 
 def _thresholds(probability: Floats) -> Counts:
@@ -46,11 +51,11 @@ def _thresholds(probability: Floats) -> Counts:
 
 @kernel
 def reset(world: Sampler, dice: Dice) -> int:
-    low, high, draw = 0, len(world.start_state) - 1, roll(dice)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (low, middle) if draw < world.start_threshold[middle] else (middle + 1, high)
-    state: int = world.start_state[low] + 0
+    draw = roll(dice)
+    index = world.start_guide[draw // (SIDES // _GUIDES)]
+    while draw >= world.start_threshold[index]:
+        index += 1
+    state: int = world.start_state[index] + 0
     return state
 
 
@@ -63,9 +68,12 @@ def observe(world: Any, state: int) -> int:
 @kernel
 def step(world: Sampler, dice: Dice, state: int, action: int) -> tuple[int, float, bool, bool]:
     draw, outcomes, index = roll(dice), world.outcomes[state, action], 0
-    # Counting has no branch to mispredict, and for three outcomes it is all that is needed.
+    # Counting has no branch to mispredict, and for a few outcomes it is all that is needed.
     for early in range(_UNROLLED):
         index += draw >= outcomes[early]["threshold"]
+    if len(outcomes) > _UNROLLED + 1:
+        for later in range(_UNROLLED, min(len(outcomes) - 1, _COUNTED)):
+            index += draw >= outcomes[later]["threshold"]
     while draw >= outcomes[index]["threshold"]:
         ahead = min(index + _STRIDE, len(outcomes) - 1)
         index = ahead if draw >= outcomes[ahead]["threshold"] else index

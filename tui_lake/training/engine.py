@@ -84,7 +84,9 @@ class Engine:
             if self.position.steps >= until_step or self.position.episodes >= until_episode:
                 return report
             if self.position.episodes >= room:
-                self.history = self.history.with_room(max(2 * room, 1024))
+                # Room takes no memory until it is written to, and copying does.
+                larger = min(8 * room, self.config.episodes or 0)
+                self.history = self.history.with_room(max(larger, 2 * room, 1024))
 
     def begin_episode(self, seed: int) -> int:
         """Put the agent on a start with fresh luck, for a person to steer. Returns that start."""
