@@ -100,6 +100,12 @@ async def test_the_cursor_shows_a_states_values_and_the_views_switch():
         assert "0.3583*" in app.text
 
 
+async def test_the_colours_are_named_where_the_legend_has_no_room():
+    async with running(Config(map="random:32"), size=(80, 24)) as app:
+        await app.type("v 3 a a a")
+        assert "wrong arrows" in app.main.table.border_subtitle
+
+
 async def test_the_taxis_slice_follows_its_keys():
     async with running(Config(env="Taxi-v4")) as app:
         await app.type("v 3 < >")

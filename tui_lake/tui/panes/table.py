@@ -79,7 +79,11 @@ class TablePane(Pane):
             width, height, 1
         )
         legend = picture.legend(width - 4).plain.strip() if is_crowded else ""
-        self.subtitle(self._hope(view, width) or self._invitation(view) or label or legend)
+        name, caption = view.layer.name, view.layer.caption
+        if name not in ("value", "action") and not any(caption in line.plain for line in lines):
+            self.subtitle(legend if caption in legend else caption)
+        else:
+            self.subtitle(self._hope(view, width) or self._invitation(view) or label or legend)
         return lines
 
     def _hope(self, view: View, width: int) -> str:
