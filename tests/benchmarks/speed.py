@@ -138,7 +138,7 @@ def sweeps():
 
 
 def pipeline():
-    yield "Whole pipeline", "Plain loop, two trainings", "Ratio"
+    yield "Whole pipeline", "Plain loop, two trainings", "Share"
     ours = median_seconds(lambda: run("pipeline --skip-animation"), 7)
     theirs = sum(peers.plain_loop("4x4", 20_000, slippery)[1] for slippery in (True, False))
     yield duration(ours), duration(theirs), f"{ours / theirs:.1%}"
