@@ -1,5 +1,6 @@
 """The app's screen as an image, drawn with the fonts that come with Matplotlib."""
 
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -59,10 +60,11 @@ def font(bold, size):
 def save_animation(path, frames):
     """Each frame is a screen's lines and the seconds for which it shows."""
     images = [picture(lines) for lines, _ in frames]
-    sample = Image.new("RGB", (images[0].width, 3 * images[0].height))
-    for at, image in enumerate((images[0], images[len(images) // 3], images[-1])):
-        sample.paste(image, (0, at * image.height))
-    palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE)
+    areas = Counter()
+    for image in images:
+        areas.update({colour: area for area, colour in image.getcolors(2**24)})
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([part for colour, _ in areas.most_common(255) for part in colour])
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     durations = [round(1000 * seconds) for _, seconds in frames]
     first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)
