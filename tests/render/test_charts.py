@@ -134,7 +134,7 @@ def test_a_ripple_is_not_drawn_as_a_wave():
 def test_a_sparkline_is_as_high_as_its_values_and_ends_at_the_present():
     time = charts.TimeAxis(0, 8, logarithmic=False)
     steps = ((0, 0), (1.9, 0), (2, 0.4), (3.9, 0.4), (4, 1), (6, 1))
-    assert charts.sparkline(steps, (4, 1), time, 0, 1)[0].rstrip(" ⠀") == "⣀⣤⣿"
+    assert charts.sparkline(steps, 4, time, 0, 1).rstrip(" ⠀") == "⣀⣤⣿"
     assert "⣀⣤⣿".translate(TO_ASCII) == "_.#"
 
 

@@ -185,6 +185,14 @@ def test_every_learner_shows_its_own_update_and_stepping_changes_nothing(algorit
     assert np.array_equal(cursor.run.q_table, train(config).q_table)
 
 
+def test_rounding_noise_is_no_error():
+    cursor = TimeCursor(train(Config(env="CliffWalking-v1")))
+    cursor.step(-1)
+    text = plain(worked.explain_step(RunView.of(cursor.moment), cursor.worked, LOOK))
+    assert cursor.worked.report.update.target != cursor.worked.report.update.old
+    assert ") = 0\n" in text
+
+
 def test_why_the_best_move_points_away_from_the_goal():
     run = RunView.of(solve(Config()))
     text = plain(arrows.explain_arrow(run, 4, LOOK))

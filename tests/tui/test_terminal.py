@@ -22,10 +22,10 @@ def test_train_replay_save_and_quit_with_keys_in_bursts(classic):
         terminal.wait_for("Config")
         terminal.send("++t")
         terminal.wait_for("finished")
-        assert "74.0% success" in terminal.text
+        terminal.wait_for("74.0% success")
         terminal.send("40]]1jjjjj\r0.5\r")
         terminal.wait_for("changed")
-        assert re.search(r"gamma +0.5", terminal.text)
+        wait_until(lambda: terminal.read(0.01) is None or re.search(r"gamma +0.5", terminal.text))
         terminal.wait_for("2: ")
         while terminal.read(0.5):
             pass

@@ -32,6 +32,8 @@ def measured(run: RunView, measure: Measure | Literal["epsilon"]) -> Floats:
     if measure == "error":
         return np.array([point.error for point in run.curve])
     ends = [point.episodes for point in run.curve]
-    if measure == "epsilon":
+    if (
+        measure == "epsilon" and run.config.epsilon_schedule != "visits"
+    ):  # Else each start has its own.
         return np.array([run.history.epsilon[end - 1] if end else np.nan for end in ends])
     return stretch_means(getattr(run.history, measure), ends)

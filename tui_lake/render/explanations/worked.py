@@ -1,6 +1,7 @@
 """The arithmetic behind the table: one update, worked through."""
 
 from dataclasses import dataclass
+from math import isclose
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -97,7 +98,8 @@ def explain_step(
                 f"{'':9}the discounted return of the episode, from its first move: {first}", muted
             ),
         ]
-    error, (old, new) = update.target - update.old, _told_apart(update.old, update.new)
+    error = 0.0 if isclose(update.target, update.old) else update.target - update.old
+    old, new = _told_apart(update.old, update.new)
     target, before = _told_apart(update.target, update.old, spare=2)
     difference = f"{target} − {f'({before})' if update.old < 0 else before} = "
     lines += [
@@ -111,6 +113,8 @@ def explain_step(
     if run.config.learner.learns_values and update.old == run.config.initial_value != 0:
         hope = f"Values start at {number(update.old)}, so that untried moves look worth a try."
         lines += [Text(), Text(hope, muted)]
+    if report.explored and not by_user and run.config.in_use().get("close_call"):
+        lines += [Text(), Text("Whatever epsilon is, close calls get extra tries.", muted)]
     return lines + _side_effects(run, worked, learner.side_effect, look)
 
 

@@ -226,19 +226,16 @@ def _interleaved(lines: list[tuple[Cells, str]]) -> dict[tuple[int, int], tuple[
     return shown
 
 
-def sparkline(
-    points: Points, size: tuple[int, int], time: TimeAxis, low: float, high: float
-) -> list[str]:
-    """Between fixed limits. In one row, a line is too faint without the area under it."""
-    width, height = size
+def sparkline(points: Points, width: int, time: TimeAxis, low: float, high: float) -> str:
+    """The area under a line, between fixed limits."""
     if not points:
-        return [" " * width] * height
+        return " " * width
     shares = [time.share(x) for x, _ in points]
     dots = 2 * width
     first = int(dots * shares[0])
     xs = np.arange(first + 0.5, max(dots * shares[-1], first + 1)) / dots
     ys = (np.interp(xs, shares, [y for _, y in points]) - low) / ((high - low) or 1)
-    return _braille(zip(xs, ys, strict=True), width, height, filled=height == 1)
+    return _braille(zip(xs, ys, strict=True), width, 1, filled=True)[0]
 
 
 def _braille(

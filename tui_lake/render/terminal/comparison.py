@@ -94,6 +94,8 @@ def policy_difference(
     )
     if look.depth == "none":
         key = Text("left: this run  right: pinned")
+    if ties := {*own.values(), *rival.values()} - {action.arrow for action in world.actions}:
+        key += Text(f"  {min(ties)} a tie")
     key = first_that_fits(width, key + Text(f"  {differing}", look.style("muted")), key)
     return [
         *replay.routes(grid, own, rival, start, look, width, height - 1),

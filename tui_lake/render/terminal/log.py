@@ -80,8 +80,9 @@ def _figures(run: RunView) -> list[Entry]:
             and not (entries and entries[-1].wordings[-1] == show(score))
         ):
             named = f"{run.world.headline} {show(score)}"
-            exploring = f"training return {short(reward)}, {count(round(length), 'step')}"
-            entries.append(Entry(time, (f"{named:16}{exploring}", named, show(score)), False))
+            both = f"{named:16}training return {short(reward)}"
+            whole = f"{both}, {count(round(length), 'step')}"
+            entries.append(Entry(time, (whole, both, named, show(score)), False))
         while due <= time:
             due = 3 * due if str(due)[0] == "1" else due // 3 * 10
     return entries

@@ -116,7 +116,7 @@ def score_limits(
 
 
 @lru_cache(maxsize=4)
-def sparklines(run: RunView, look: Look, width: int, rows_each: int = 1) -> list[Text]:
+def sparklines(run: RunView, look: Look, width: int) -> list[Text]:
     """Along the chart's own time axis, each from zero, with the latest value beside it."""
     unit, x_end = x_axis(run)
     time = charts.TimeAxis.over([getattr(point, unit) for point in run.curve], x_end)
@@ -129,13 +129,11 @@ def sparklines(run: RunView, look: Look, width: int, rows_each: int = 1) -> list
         heights = [0, *(y for _, y in points), *[1] * (name == "epsilon")]
         if name == "return" and run.target and run.world.headline == "return":
             heights.append(run.target.ceiling)
-        size = (max(2, width - 13), rows_each)
-        *upper, last = charts.sparkline(points, size, time, min(heights), max(heights))
+        drawn = charts.sparkline(points, max(2, width - 13), time, min(heights), max(heights))
         latest = short(points[-1][1]) if points else ""
-        lines += [Text.assemble(" " * 8, (row, look.style("faint"))) for row in upper]
         lines.append(
             Text.assemble(
-                (f"{name:8}", look.style("muted")), (last, look.style("faint")), f"{latest:>5}"
+                (f"{name:8}", look.style("muted")), (drawn, look.style("faint")), f"{latest:>5}"
             )
         )
     return lines

@@ -72,7 +72,7 @@ class TablePane(Pane):
         live = view.showing.episode if view.showing and view.showing.how == "live" else None
         agent = live.state_after(len(live.moves)) if live else None
         focus = agent if agent is not None and grid.shows(agent) else self.cursor
-        cursor = self.cursor if self.has_focus or self._invitation(view) else None
+        cursor = self.cursor if self.has_focus or self._moved or self._invitation(view) else None
         picture = render.grid.PolicyGrid(run, grid, view.layer, look, cursor, marks, agent)
         lines = picture.picture(width, height, focus)
         is_crowded = render.grid.table_size(grid, width, height) and not picture.shows_whole(

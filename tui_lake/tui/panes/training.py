@@ -70,7 +70,9 @@ class TrainingPane(Pane):
     def _side(self, view: View, width: int, height: int) -> list[Text]:
         """The sparklines, and under them as much of the log as fits."""
         run, look = view.moment, self.shell.look
-        sparks = render.progress.sparklines(run, look, width, 1 + (height >= 16))
+        sparks = render.progress.sparklines(run, look, width)
+        if height >= 16:
+            sparks = [line for spark in sparks for line in (spark, Text())]
         sparks = [self._heading("while exploring", width), *sparks] if height >= 8 else []
         room = max(height - len(sparks) - 1, 0)
         log = render.log.log_lines(run, look, width, room)
@@ -148,7 +150,9 @@ class TrainingPane(Pane):
     def _remarks(self, view: View, width: int) -> list[Text]:
         look, run, lines = self.shell.look, view.run, []
         if view.is_rewound:
-            when = f"rewound to episode {view.moment.episodes + 1:,}, step {view.moment.steps:,}"
+            step = view.worked.report.step if view.worked else None
+            episode = view.moment.episodes + (not (step and (step.terminated or step.truncated)))
+            when = f"rewound to episode {episode:,}, step {view.moment.steps:,}"
             lines.append(Text(when, look.style("bad")))
         elif view.status == "solved":
             effort = Text(
