@@ -126,10 +126,7 @@ def _told_apart(old: float, new: float, spare: int = 0) -> tuple[str, str]:
 
 def _marked(run: RunView, state: int, marks: str) -> str:
     """A state, framed as it is on the grid."""
-    world = run.world
-    if world.grid and world.grid.is_a_place:
-        return f"{marks[0]}{world.describe_state(state)}{marks[1]}"
-    return printable(world.describe_state(state))
+    return f"{marks[0]}{printable(run.world.describe_state(state))}{marks[1]}"
 
 
 def _term(value: float) -> str:

@@ -95,7 +95,7 @@ def log_lines(run: RunView, look: Look, width: int, room: int) -> list[Text]:
     if room <= len(told) + 1:
         figures = figures[-max(room - len(told), 1) :] if not run.is_finished else []
     entries = sorted([*figures, *told], key=lambda entry: entry.time)
-    if run.is_finished and room != len(entries):
+    if run.is_finished and room > len(entries):
         entries.append(Entry(now, ("finished",)))
     digits = max(len(f"{now:,}"), 7) if width > 36 else 7
     return [_line(entry, digits, look, width) for entry in entries]

@@ -109,7 +109,9 @@ def _contents(
     """The mark of the best actions comes first."""
     (width, height, _), quiet = size, quieter(ground, 0.22)
     has_number = layer.shown[state] and layer.name != "action" and (height > 1 or width >= 8)
-    number = short(layer.by_state[state], 4) if has_number and width >= 4 else ""
+    number = (
+        short(layer.by_state[state], min(4, size.outer[0] - 1)) if has_number and width >= 4 else ""
+    )
     if not best:
         return [Writing(UNVISITED, size.middle)]
     if height == 1:

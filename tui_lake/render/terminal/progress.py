@@ -136,4 +136,6 @@ def sparklines(run: RunView, look: Look, width: int) -> list[Text]:
                 (f"{name:8}", look.style("muted")), (drawn, look.style("faint")), f"{latest:>5}"
             )
         )
+    if run.config.in_use().get("close_call"):  # Or epsilon would seem to be all that explores.
+        lines.append(Text(f"{'':8}+ close calls", look.style("muted")))
     return lines

@@ -152,8 +152,11 @@ class TrainingPane(Pane):
         if view.is_rewound:
             step = view.worked.report.step if view.worked else None
             episode = view.moment.episodes + (not (step and (step.terminated or step.truncated)))
-            when = f"rewound to episode {episode:,}, step {view.moment.steps:,}"
-            lines.append(Text(when, look.style("bad")))
+            at = f"step {view.moment.steps:,}"
+            wordings = (f"rewound to episode {episode:,}, {at}", f"rewound to {at}", at)
+            lines.append(
+                first_that_fits(width, *(Text(each, look.style("bad")) for each in wordings))
+            )
         elif view.status == "solved":
             effort = Text(
                 f"Solved in {count(len(run.residuals), 'iteration')}", look.style("muted")
