@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tui_lake.analysis.scores import is_near_optimal
 from tui_lake.render.run_view import RunView
+from tui_lake.render.terminal.scores import headline_format
 from tui_lake.text import count, number, percent
 
 
@@ -17,7 +18,7 @@ class Verdict(NamedTuple):
 def verdict_on(run: RunView, *, so_far: bool = False) -> Verdict:
     """A learner aims at discounted value, so it is judged by that, and shown beside the ceiling."""
     point, is_success = run.curve[-1], run.world.headline == "success"
-    show = percent if is_success else number
+    show = headline_format(run.world)
     got = run.headline(point)
     score = f"{show(got)} success" if is_success else f"return {show(got)}"
     if run.target is None:

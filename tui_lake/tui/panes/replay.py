@@ -75,8 +75,7 @@ class ReplayPane(Pane):
                 return [*board, *centred([hint], width)]
             return self.placeholder(f"Episodes play here. {self.key('run.train')} trains.", width)
         speed = f" · {_STEPS_A_SECOND[self._speed]:g} steps a second" * self.has_focus
-        passing = showing.how in ("in passing", "live")  # Changing a border sends the whole pane.
-        title = "training, with exploration" if passing else showing.title
+        title, passing = showing.title, showing.how in ("in passing", "live")
         self.subtitle(title + speed if len(title + speed) <= width - 4 and not passing else title)
         if self._ansi is not None:
             return centred(self._ansi, width, height)

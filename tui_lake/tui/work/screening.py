@@ -12,6 +12,8 @@ from tui_lake.worlds.episodes import Episode, play_one
 
 _RECENT_SECONDS = 0.7
 _LONGEST_RECENT = 2000
+# With no episode number, since changing a border sends the whole pane.
+_TRAINING = "training, with exploration"
 
 
 class Screening:
@@ -32,9 +34,7 @@ class Screening:
             so_far = self.showing.episode if self.showing and self.showing.how == "live" else None
             moves = [*so_far.moves, move] if so_far and not so_far.ended else [move]
             episode = Episode(run.world, moves[0].state, moves)
-            self.showing = Showing(
-                episode, f"episode {run.episodes + (not episode.ended):,}", "live"
-            )
+            self.showing = Showing(episode, _TRAINING, "live")
 
     def recent(self, timeline: Timeline) -> None:
         """Now and then, the latest training episode, exploration and all."""
@@ -44,5 +44,5 @@ class Screening:
         if monotonic() > self._recent_at and run.history.length[-1] <= _LONGEST_RECENT:
             with suppress(InputError):  # Not every world can repeat itself.
                 episode = timeline.episode(run.episodes - 1)
-                self.showing = Showing(episode, f"episode {run.episodes:,}", "in passing")
+                self.showing = Showing(episode, _TRAINING, "in passing")
             self._recent_at = monotonic() + _RECENT_SECONDS
