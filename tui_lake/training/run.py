@@ -23,7 +23,7 @@ from tui_lake.training.loop import NO_REPORT, Report
 from tui_lake.worlds.model import Counts, Flags, Floats
 from tui_lake.worlds.world import World
 
-Source = Literal["trained", "imported", "value-iteration", "policy-iteration"]
+Source = Literal["trained", "imported", "policy", "value-iteration", "policy-iteration"]
 
 _ESTIMATED = (
     "The plan is for a model estimated by stepping the real environment from random points of each "
@@ -108,8 +108,8 @@ class Run:
     def method(self) -> str:
         if self.steps or self.source == "trained":
             return self.config.learner.title
-        if self.source == "imported":
-            return "imported table"
+        if self.source in ("imported", "policy"):
+            return "imported table" if self.source == "imported" else "imported policy"
         return self.source.replace("-", " ") + " on an estimated model" * self.is_estimated
 
     @property
@@ -121,7 +121,7 @@ class Run:
     def known(self) -> Flags:
         """For each state, whether its row holds anything but a starting value."""
         visited: Flags = self.engine.agent.state_visits > 0
-        if self.source == "imported":
+        if self.source in ("imported", "policy"):
             return visited | self.q_table.any(axis=1)
         return visited if self.source == "trained" else self.world.playable
 
@@ -179,6 +179,7 @@ class Run:
             float(self.history.epsilon[-1]) if self.episodes else self.config.epsilon,
             self.finished,
             self.steps == self.origin.position.steps,
+            "trained" if self.steps else self.source,
         )
         return diagnose(evidence) if self.world.model else []
 

@@ -76,3 +76,5 @@ class Evidence:
     finished: bool
     untried: bool
     """Whether the table has yet to be trained under these settings."""
+    source: str = "trained"
+    """What made the table as it stands: training, a planner, or an `imported` one or `policy`."""
