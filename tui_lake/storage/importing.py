@@ -3,25 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from tui_lake.config import Config, resolve
 from tui_lake.errors import InputError
 from tui_lake.storage import course
-from tui_lake.storage.action_names import column_order
 from tui_lake.storage.binned_table import binned_world_of, with_bins_of
 from tui_lake.storage.foreign_table import ForeignTable
 from tui_lake.storage.settings_file import safe_env
+from tui_lake.storage.table_fitting import count_from_one, fit_table
 from tui_lake.training.run import Run
 from tui_lake.training.starting import run_from_table
 from tui_lake.worlds.catalogue import build_world, built_in_kind, built_in_kinds
 from tui_lake.worlds.lake_maps import is_named
-from tui_lake.worlds.model import Floats
-from tui_lake.worlds.observations import state_number
 from tui_lake.worlds.shaping import shaping_potential
-from tui_lake.worlds.world import World
 
-_LARGEST_VALUE = 1e30
 _WORLDS = dict(
     sorted(
         (shape, ({} if "map" in settings else {"env": kind.name}) | dict(settings))
@@ -59,7 +53,7 @@ def import_table(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
             assumed.append("world")
     config = with_bins_of(table, config, notes)
     world = build_world(config)
-    values = _fit(table, world, notes)
+    values = fit_table(table, world, notes)
     if "shaping" not in own and values.shape == world.shape:
         values = values - shaping_potential(world, resolve(config, world.scale))[:, None]
     run = run_from_table(config, values)
@@ -103,7 +97,7 @@ def _world_of(table: ForeignTable) -> dict[str, str] | None:
         return _WORLDS[704, 2]
     if len(table.states[0]) == 2:  # A row and a column of a square lake.
         n_rows = (max(map(max, table.states)) + 1) ** 2
-    elif not _counts_from_one(table):
+    elif not (table.rows.shape in _WORLDS and count_from_one(table.states)):
         n_rows = max(state[0] for state in table.states) + 1
     # Some states may be missing. Only the cliff's values are negative as a rule.
     worlds = (
@@ -114,75 +108,3 @@ def _world_of(table: ForeignTable) -> dict[str, str] | None:
         if len(table.states) < n_rows or shape[0] - n_rows <= shape[0] // 4
     )
     return next(worlds, None)
-
-
-def _counts_from_one(table: ForeignTable, n_states: int | None = None) -> bool:
-    n_rows = len(table.rows)
-    is_whole = n_rows == n_states if n_states else table.rows.shape in _WORLDS
-    return is_whole and sorted(table.states or []) == [(state + 1,) for state in range(n_rows)]
-
-
-def _in_our_order(table: ForeignTable, world: World, notes: list[str]) -> Floats:
-    """Columns are matched by name or number, and otherwise taken as they come."""
-    theirs, ours = table.action_names, [action.name for action in world.actions]
-    if not len(theirs) == len(ours) == table.rows.shape[1]:
-        return table.rows
-    order = column_order(theirs, ours)
-    if order is None:
-        notes.append(f"The columns were taken to be {', '.join(ours)}, in that order.")
-        return table.rows
-    if order != sorted(order):
-        notes.append(f"The columns were put in the order {', '.join(ours)}, by their names.")
-    return table.rows[:, order]
-
-
-def _fit(table: ForeignTable, world: World, notes: list[str]) -> Floats:
-    ours = world.actions
-    if len(table.rows) == len(ours) != table.rows.shape[1]:
-        turned = table.turned()
-        if turned.states or turned.rows.shape == world.shape:
-            table = turned
-            notes.append("The table has a row for each action, so it was turned around.")
-    rows = _in_our_order(table, world, notes)
-
-    if table.states is not None and rows.shape[1] == len(ours):
-        first = world.observation_parts[0].start
-        if sorted(table.states) == [(state,) for state in range(world.n_states)]:
-            places = [state[0] for state in table.states]  # Row numbers, whatever the observations.
-        elif first != 1 and _counts_from_one(table, world.n_states):
-            places = [state[0] - 1 for state in table.states]
-            notes.append("The file numbers its states from 1; here they count from 0.")
-        else:
-            places = [_number(state, world) for state in table.states]
-        if len(set(places)) < len(places):
-            raise InputError("it lists a state more than once.")
-        values = np.zeros(world.shape)
-        values[places] = rows
-        needed = int(world.playable.sum())
-        if missing := needed - int(world.playable[places].sum()):
-            notes.append(f"{missing:,} of {needed:,} states are not in the file: taken as zeros.")
-    else:
-        values = rows
-
-    if len(bad := np.argwhere(~(abs(values) < _LARGEST_VALUE))):
-        state, action = bad[0]
-        value = "NaN" if np.isnan(values[state, action]) else values[state, action]
-        raise InputError(f"the value at state {state}, action {action} is {value}.")
-    return values
-
-
-def _number(state: tuple[int, ...], world: World) -> int:
-    parts = world.observation_parts
-    if len(state) == 1 < len(parts):
-        parts = (range(world.n_states),)
-    if (
-        len(state) == 2 > len(parts)
-        and world.grid
-        and world.n_states == world.grid.height * world.grid.width
-    ):
-        parts = (range(world.grid.height), range(world.grid.width))
-    try:
-        return state_number(state, parts)
-    except ValueError:
-        name = state[0] if len(state) == 1 else state
-        raise InputError(f"{world.title} has no state {name}.") from None
