@@ -2,6 +2,7 @@ import io
 import json
 import os
 import pickle
+import tracemalloc
 from collections import defaultdict
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 from tui_lake import Config, InputError, load, solve, train
 from tui_lake.storage.exporting import FORMATS, export_table
+from tui_lake.storage.opening import MAX_TABLE_BYTES
 
 TABLE = np.random.default_rng(0).integers(-999, 999, (16, 4)) / 1000
 TABLE[[5, 7, 11, 12, 15]] = 0
@@ -135,7 +137,7 @@ def test_the_shape_names_the_world(shape, title):
     assert title in load(write("table.npy", saved(np.save, np.ones(shape)))).world.title
 
 
-@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("suffix", sorted(FORMATS.keys() - {".txt"}))
 @pytest.mark.parametrize("world", [{}, {"env": "Taxi-v4"}, {"env": "Blackjack-v1"}])
 def test_what_is_exported_imports_to_the_same_numbers(suffix, world):
     run = train(Config(episodes=300, **world))
@@ -149,3 +151,78 @@ def test_an_imported_table_is_not_wiped_by_training_on():
     run.advance()
     assert run.episodes == 50
     assert abs(run.q_table - np.load("table.npy")).max() < 0.2
+
+
+HALVES = (TABLE + (TABLE != 0), TABLE - (TABLE != 0))
+FRAME = {action: dict(enumerate(TABLE[:, action].tolist())) for action in range(4)}
+DOUBLE = {
+    "numbers.npz": saved(lambda file, _: np.savez(file, Q1=HALVES[0], Q2=HALVES[1], seed=1)),
+    "letters.npz": saved(lambda file, _: np.savez(file, q_a=HALVES[0], q_b=HALVES[1])),
+    "pair.pkl": pickle.dumps(HALVES),
+    "sparse.pkl": pickle.dumps(
+        {"QA": {s: 2 * TABLE[s] for s in range(7)}, "QB": {s: 2 * TABLE[s] for s in range(7, 15)}}
+    ),
+    "lists.json": json.dumps({"q_table_1": HALVES[0].tolist(), "q_table_2": HALVES[1].tolist()}),
+}
+
+
+@pytest.mark.parametrize("name", DOUBLE)
+def test_double_q_tables_are_averaged(name):
+    run = load(write(name, DOUBLE[name]))
+    assert np.allclose(run.q_table, TABLE)
+    assert "Double Q" in run.notes[1]
+
+
+@pytest.mark.parametrize(
+    "names", ["0123", ["Q0", "Q1", "Q2", "Q3"], ["a1", "a2", "a3", "a4"], "LDRU"]
+)
+@pytest.mark.parametrize("more", [{}, {"state": dict(enumerate(range(16)))}])
+def test_a_data_frame_is_read_from_its_default_json(names, more):
+    content = more | {names[action]: FRAME[action] for action in (2, 0, 3, 1)}
+    assert np.array_equal(load(write("frame.json", json.dumps(content))).q_table, TABLE)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("dict.npy", saved(np.save, defaultdict(list, LIVE))),
+        ("dict.npz", saved(lambda file, table: np.savez(file, Q=table), LIVE)),
+        ("objects.npy", saved(np.save, TABLE.astype(object))),
+    ],
+    ids=["npy", "npz", "objects"],
+)
+def test_the_line_that_converts_saved_objects_works(name, content):
+    with pytest.raises(InputError, match="convert it: ") as refusal:
+        load(write(name, content))
+    line = str(refusal.value).partition("convert it: ")[2].removesuffix(".")
+    with Path("table.pkl").open("wb") as file:
+        exec(line, {"numpy": np, "pickle": pickle, "FILE": name, "open": lambda *_: file})
+    assert np.array_equal(load("table.pkl").q_table, TABLE)
+
+
+def test_a_pickled_data_frame_is_named():
+    with pytest.raises(InputError, match=r"pandas DataFrame.*read_pickle\(FILE\)\.to_csv"):
+        load(write("frame.pkl", b"\x80\x02cpandas.core.frame\nDataFrame\n)\x81."))
+
+
+@pytest.mark.parametrize("row", ["0.123456,0.25,0.5,{}", "{},0.123456,0.25", "0.5," * 60 + "{}"])
+@pytest.mark.parametrize("world", [{}, {"map": "8x8"}])
+def test_a_long_csv_is_refused_without_being_split(row, world):
+    write("log.csv", "\n".join(row.format(at) for at in range(2**21 // len(row))))
+    load(write("table.npy", saved(np.save, np.zeros((64, 4)))), **world)  # Imports and compiles.
+    tracemalloc.start()
+    with pytest.raises(InputError, match=r"about [\d,]+ lines of \d+ numbers"):
+        load("log.csv", **world)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < MAX_TABLE_BYTES + 2**23  # Room for the largest file is set aside to read it.
+
+
+@pytest.mark.parametrize("by_cell", [False, True])
+def test_a_long_csv_that_fits_its_world_is_read(by_cell):
+    table = np.random.default_rng(0).random((120**2, 4))
+    cells = (f"{state},{action},{value}" for (state, action), value in np.ndenumerate(table))
+    text = "\n".join(cells) if by_cell else lines(",", order=range(len(table)), table=table)
+    assert len(text) > 2**20
+    lake = "/".join(["S" + "F" * 119, *["F" * 120] * 118, "F" * 119 + "G"])
+    assert np.array_equal(load(write("table.csv", text), map=lake).q_table, table)

@@ -43,6 +43,12 @@ _EXAMPLES = [
     "tui-lake sweep --vary algorithm=q-learning,sarsa",
 ]
 
+actions_option = click.option(
+    "--actions",
+    metavar="A,B,...",
+    help="What FILE's columns are, or its policy's numbers, as in up,right,down,left.",
+)
+
 
 @click.group(
     cls=LazyGroup,
@@ -112,6 +118,7 @@ def solve(config: Config, force: bool, **options: Any) -> None:
 
 @app.command("eval")
 @file_argument
+@actions_option
 @click.option(
     "--test-episodes",
     type=click.IntRange(0, 10_000_000),
@@ -121,20 +128,22 @@ def solve(config: Config, force: bool, **options: Any) -> None:
 @json_option
 @with_config
 def evaluate(config: Config, **options: Any) -> None:
-    """Score a run or a table exactly, and over real episodes."""
+    """Score a run, a table or a policy exactly, and over real episodes."""
     app.work_of("cli.evaluate").evaluate(config, **options)
 
 
 @app.command()
 @file_argument
+@actions_option
 @with_config
-def show(config: Config, file: Path) -> None:
+def show(config: Config, **options: Any) -> None:
     """Print the policy on its grid, and the Q-table."""
-    app.work_of("cli.show").show(config, file)
+    app.work_of("cli.show").show(config, **options)
 
 
 @app.command()
 @file_argument
+@actions_option
 @click.option(
     "--fps",
     type=click.FloatRange(0.01, 100_000),
@@ -158,11 +167,13 @@ def replay(config: Config, fps: float, gif: Path | None, force: bool, **options:
 
 @app.command()
 @file_argument
+@actions_option
 @click.option(
     "--out",
     type=PATH,
     required=True,
-    help="A table (.npy .csv .json .pkl), a figure (.png .jpg .svg), or a folder for all figures.",
+    help="A table (.npy .csv .json .pkl), its policy (.txt), a figure (.png .jpg .svg), or a "
+    "folder for all figures.",
 )
 @click.option(
     "--figure",

@@ -12,8 +12,10 @@ from tui_lake.training.run import Run
 from tui_lake.training.summary import sample_figures
 
 
-def evaluate(settings: Config, file: Path, test_episodes: int | None, as_json: bool) -> None:
-    run = open_file(file, settings, "eval")
+def evaluate(
+    settings: Config, file: Path, actions: str | None, test_episodes: int | None, as_json: bool
+) -> None:
+    run = open_file(file, actions, settings, "eval")
 
     sample = other = None
     if test_episodes is None:

@@ -9,9 +9,15 @@ from tui_lake.storage.course import describe_grade, export_for_course
 
 
 def write(
-    settings: Config, file: Path, out: Path, figure: str | None, course: bool, force: bool
+    settings: Config,
+    file: Path,
+    actions: str | None,
+    out: Path,
+    figure: str | None,
+    course: bool,
+    force: bool,
 ) -> None:
-    run = open_file(file, settings, "export")
+    run = open_file(file, actions, settings, "export")
 
     plan, printer = plan_export(run, out, figure), Printer()
     check_free([path for paths in plan.values() for path in paths], force)

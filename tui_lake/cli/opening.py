@@ -8,8 +8,8 @@ from tui_lake.storage.opening import load
 from tui_lake.training.run import Run
 
 
-def open_file(file: Path, given: Config, command: str) -> Run:
-    run = load(file, **given)
+def open_file(file: Path, actions: str | None, given: Config, command: str) -> Run:
+    run = load(file, actions=actions, **given)
     note(*run.notes)
     note_unused(given, command)
     return run

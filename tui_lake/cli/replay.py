@@ -15,9 +15,15 @@ from tui_lake.worlds.episodes import Episode, play_one
 
 
 def replay(
-    settings: Config, file: Path, fps: float, window: bool, ansi: bool, gif: Path | None
+    settings: Config,
+    file: Path,
+    actions: str | None,
+    fps: float,
+    window: bool,
+    ansi: bool,
+    gif: Path | None,
 ) -> None:
-    run = open_file(file, settings, "replay")
+    run = open_file(file, actions, settings, "replay")
 
     printer, episode = Printer(), play_one(run.world, run.policy, run.config.seed)
     printer.print(title(run))

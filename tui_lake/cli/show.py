@@ -6,8 +6,8 @@ from tui_lake.config import Config
 from tui_lake.render.run_view import RunView
 
 
-def show(settings: Config, file: Path) -> None:
-    run = open_file(file, settings, "show")
+def show(settings: Config, file: Path, actions: str | None) -> None:
+    run = open_file(file, actions, settings, "show")
 
     printer = Printer()
     printer.print(title(run))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tui_lake.errors import InputError
+from tui_lake.worlds.actions import Action
 
 _SYNONYMS = {
     "left": "west ← ⬅ ◀ ◄ ⇐ links gauche izquierda sinistra esquerda влево 左",
@@ -18,6 +19,7 @@ _SYNONYMS = {
 _MEANINGS = {
     word: action for action, words in _SYNONYMS.items() for word in (action, *words.split())
 }
+ARROWS = "".join(word for word in _MEANINGS if len(word) == 1) + "<>^"
 _MOVES = ("left", "down", "right", "up")
 # One letter says little, so these count only as whole sets.
 _INITIALS = [
@@ -74,10 +76,40 @@ def column_order(theirs: Sequence[str], ours: Sequence[str]) -> list[int] | None
             f"its columns are named {', '.join(name[:20] for name in theirs)}, which cannot be "
             f"matched with the actions {', '.join(ours)}. Give them those names."
         )
-    numbers = [int(found[-1]) for name in theirs if (found := re.findall(r"\d{1,9}", name))]
-    if len(numbers) == len(theirs) and is_count(numbers):
+    return numbered_order(theirs)
+
+
+def numbered_order(names: Sequence[str]) -> list[int] | None:
+    """The columns in the order of their numbers, if names such as `a3` give them all one."""
+    numbers = [int(found[-1]) for name in names if (found := re.findall(r"\d{1,9}", name))]
+    if len(numbers) == len(names) and is_count(numbers):
         return sorted(range(len(numbers)), key=numbers.__getitem__)
     return None
+
+
+def is_action_word(text: str) -> bool:
+    """Whether this is an action's name and no more, as `left` and `Pick up` are."""
+    return len(text) > 1 and re.sub(r"^action\.|[\W_]", "", text.lower()) in _MEANINGS
+
+
+def named_actions(text: str, actions: Sequence[Action]) -> list[int]:
+    """The numbers of the actions that a text names in words or arrows, if it names no others."""
+    ours = [_meaning(action.name) for action in actions]
+    named = actions_in(text)
+    return [ours.index(name) for name in named] if set(named) <= set(ours) else []
+
+
+def alphabets(actions: Sequence[Action]) -> list[dict[str, int]]:
+    """Each set of single letters for these actions, the likeliest first."""
+    ours = {_meaning(action.name): at for at, action in enumerate(actions)}
+    usual = [{key: ours[name] for key, name in keys.items() if name in ours} for keys in _INITIALS]
+    drawn = {
+        action.arrow.lower(): at for at, action in enumerate(actions) if action.arrow.isalpha()
+    }
+    initials = {action.name[0].lower(): at for at, action in enumerate(actions)}
+    pointed = next((keys for keys in usual if keys.keys() & {*"<v>^"}), {})
+    own = [initials] if len(initials) == len(actions) else []
+    return [pointed | alphabet for alphabet in (drawn, *usual, *own)]
 
 
 def _meaning(name: str) -> str | None:

@@ -1,25 +1,43 @@
-"""Tables out, in the formats that other programs read."""
+"""Tables and policies out, in the formats that other programs read."""
 
 import csv
 import io
 import json
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from tui_lake.analysis.evaluation import greedy_policy
 from tui_lake.config import SETTINGS, WorldFile
 from tui_lake.storage.atomic import writing
 from tui_lake.storage.pickles import portable_pickle
+from tui_lake.storage.table_fitting import layouts
 from tui_lake.training.run import Run
-from tui_lake.worlds.model import Floats
+from tui_lake.worlds.grid import Tile
 
 
-def _as_array(run: Run) -> Floats:
-    """A binned table is shaped (bins..., actions), as people index it, and so tells its bins."""
-    if not (run.config.bins and "bins" in run.world.takes):
+def _is_policy(run: Run) -> bool:
+    return run.source == "policy" and not run.steps
+
+
+def _by_state(run: Run) -> NDArray[Any]:
+    """The table. For a policy, each state's action; or all actions' chances, if it has ties."""
+    if not _is_policy(run):
         return run.q_table
-    return run.q_table.reshape(*map(len, run.world.observation_parts), -1)
+    chances = greedy_policy(run.q_table, run.config.ties)
+    has_ties = (chances[run.world.playable].max(axis=1) < 1).any()
+    return chances if has_ties else chances.argmax(axis=1)
+
+
+def _as_array(run: Run) -> NDArray[Any]:
+    """A binned table is shaped (bins..., actions), as people index it, and so tells its bins."""
+    array = _by_state(run)
+    if not (run.config.bins and "bins" in run.world.takes):
+        return array
+    return array.reshape(*map(len, run.world.observation_parts), *array.shape[1:])
 
 
 def _as_npy(run: Run) -> bytes:
@@ -31,10 +49,13 @@ def _as_npy(run: Run) -> bytes:
 def _as_csv(run: Run) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["state", *(action.name for action in run.world.actions)])
+    array = _by_state(run)
+    names = [action.name for action in run.world.actions] if array.ndim > 1 else ["action"]
+    writer.writerow(["state", *names])
     parts = run.world.observation_parts
     states = parts[0] if len(parts) == 1 else range(run.world.n_states)
-    writer.writerows([state, *row] for state, row in zip(states, run.q_table.tolist(), strict=True))
+    rows = array.reshape(len(array), -1).tolist()
+    writer.writerows([state, *row] for state, row in zip(states, rows, strict=True))
     return text.getvalue().encode()
 
 
@@ -49,7 +70,8 @@ def _as_json(run: Run) -> bytes:
     if run.world.model is None:
         settings["seed"] = run.config.seed  # It decides which episodes the score is from.
     actions = [action.name for action in run.world.actions]
-    content = {"settings": settings, "actions": actions, "q_table": run.q_table.tolist()}
+    key = "policy" if _is_policy(run) else "q_table"
+    content = {"settings": settings, "actions": actions, key: _by_state(run).tolist()}
     return json.dumps(content).encode()
 
 
@@ -57,11 +79,43 @@ def _as_pickle(run: Run) -> bytes:
     return portable_pickle(_as_array(run).copy())
 
 
+def _as_text(run: Run) -> bytes:
+    """The greedy policy, with every tied action: as a grid of arrows, or else a line a state."""
+    world, grid = run.world, run.world.grid
+    chances = greedy_policy(run.q_table, run.config.ties)
+    chosen = [[world.actions[action] for action in np.flatnonzero(row)] for row in chances]
+    has_arrows = all(action.offset for action in world.actions)
+    if (
+        grid
+        and has_arrows
+        and min(shape := (grid.height, grid.width)) > 1
+        and shape in layouts(world)
+    ):
+        cells = [
+            "".join(action.arrow for action in actions) if is_playable else _mark(grid.tile(state))
+            for state, (actions, is_playable) in enumerate(zip(chosen, world.playable, strict=True))
+        ]
+        width = max(map(len, cells))
+        rows = np.reshape([cell.ljust(width) for cell in cells], shape)
+        lines = [" ".join(row).rstrip() for row in rows]
+    else:
+        lines = [
+            f"{world.name_state(state)}: {'/'.join(action.name for action in chosen[state])}"
+            for state in np.flatnonzero(world.playable).tolist()
+        ]
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _mark(tile: Tile) -> str:
+    return {"goal": "G", "wall": "#"}.get(tile.look, "H" if tile.ends else "X")
+
+
 FORMATS: dict[str, Callable[[Run], bytes]] = {
     ".npy": _as_npy,
     ".csv": _as_csv,
     ".json": _as_json,
     ".pkl": _as_pickle,
+    ".txt": _as_text,
 }
 
 

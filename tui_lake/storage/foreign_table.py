@@ -1,16 +1,16 @@
 """A table from another program, before it is known which world it belongs to."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from numbers import Real
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from tui_lake.config.limits import MAX_STATES, MAX_TABLE_CELLS
 from tui_lake.errors import InputError
-from tui_lake.storage.action_names import actions_in, is_action_set, listed_actions
+from tui_lake.storage.action_names import actions_in, is_action_set, listed_actions, numbered_order
 from tui_lake.storage.pickles import PickledArray
 from tui_lake.worlds.model import Floats
 
@@ -19,6 +19,11 @@ State = tuple[int, ...]
 
 TABLE_KEYS = ("q_table", "qtable", "q", "q_values", "data")
 ACTION_KEYS = re.compile(r"columns|header|actions?|actions?[_ ]?(names|order|labels|map\w*)", re.I)
+ONLY_VALUES = (
+    "it holds one number for each state, and not an action's. A state's value does not say what "
+    "to do there: save the table of states x actions, or the policy."
+)
+_HALF = re.compile(r"q_?(?:table|values)?_?([12ab])(?:_?table|_?values)?", re.I)
 _INDEX = re.compile(r"-?\d{1,9}(?:\.0+)?|True|False")
 
 
@@ -34,6 +39,7 @@ class ForeignTable:
     """What else the file holds, such as the name of its world."""
     sizes: tuple[int, ...] = ()
     """For an array of more than two dimensions, all but the last."""
+    notes: list[str] = field(default_factory=list)
 
     def by_state_column(self) -> "ForeignTable":
         """A data frame can have a column of states as well as its own row numbers."""
@@ -59,17 +65,21 @@ def table_from(content: Any) -> ForeignTable:
         content = [dict(zip(content.dtype.names, row, strict=True)) for row in content.tolist()]
     if isinstance(content, list) and content and all(isinstance(row, dict) for row in content):
         return _from_records(content)
+    if isinstance(content, tuple) and len(content) == 2 and all(map(_is_a_table, content)):
+        return _mean(*map(table_from, content))
     if not isinstance(content, dict):
         rows = _numbers(content)
         if rows.ndim < 2:
-            raise InputError(f"it holds an array of shape {rows.shape}, not states x actions.")
+            raise InputError(ONLY_VALUES if rows.ndim else "it holds a single number.")
         sizes = rows.shape[:-1] if rows.ndim > 2 else ()
         return ForeignTable(rows.reshape(-1, rows.shape[-1]), sizes=sizes)
-    named = {key.lower(): key for key in content if isinstance(key, str)}
-    key = next((named[name] for name in TABLE_KEYS if name in named), None)
-    if key is None:
+    keys = table_keys(key for key in content if isinstance(key, str))
+    keys = keys or [key for key in content if str(key).lower().endswith(("policy", "pi"))][:1]
+    if not keys:
         return _from_mapping(content)
-    table = table_from(content[key])
+    table = table_from(content[keys[0]])
+    if len(keys) == 2:
+        table = _mean(table, table_from(content[keys[1]]))
     table.about = content | table.about
     if isinstance(index := content.get("index"), list) and len(index) == len(table.rows):
         table.row_names = [str(name) for name in index]  # As pandas writes with orient="split".
@@ -77,6 +87,40 @@ def table_from(content: Any) -> ForeignTable:
             table.states = [indices(name) for name in table.row_names]
     _name_actions(table, content)
     return table
+
+
+def table_keys(names: Iterable[str]) -> list[str]:
+    """The name of the table among these, or those of Double Q-learning's two."""
+    named = {name.lower(): name for name in names}
+    if whole := [named[key] for key in TABLE_KEYS if key in named]:
+        return whole[:1]
+    halves = {half[1].lower(): name for name in named.values() if (half := _HALF.fullmatch(name))}
+    is_a_pair = halves.keys() in ({"1", "2"}, {"a", "b"})
+    has_more = named.keys() & {"q0", "q_0", "q3", "q_3"}  # Then they are a table's columns.
+    return list(halves.values()) if is_a_pair and not has_more else []
+
+
+def _is_a_table(content: Any) -> bool:
+    is_array = isinstance(content, np.ndarray | PickledArray)
+    return np.asarray(content).ndim > 1 if is_array else isinstance(content, dict)
+
+
+def _mean(one: ForeignTable, other: ForeignTable) -> ForeignTable:
+    """Double Q-learning acts on the sum of its tables. Their mean ranks alike, and is to scale."""
+    is_alike = one.rows.shape[1] == other.rows.shape[1] and one.action_names == other.action_names
+    if is_alike and one.states and other.states:
+        states = list(dict.fromkeys(one.states + other.states))
+        row_of = {state: row for row, state in enumerate(states)}
+        total = np.zeros((len(states), one.rows.shape[1]))
+        total[[row_of[state] for state in one.states]] += one.rows
+        total[[row_of[state] for state in other.states]] += other.rows
+        one.states = states
+    elif is_alike and one.states == other.states and one.rows.shape == other.rows.shape:
+        total = one.rows + other.rows
+    else:
+        raise InputError("it holds two tables, as Double Q-learning does, but of different shapes.")
+    note = "It holds two tables, as Double Q-learning does: their mean is used."
+    return replace(one, rows=total / 2, notes=[note])
 
 
 def _from_records(records: list[dict[Any, Any]]) -> ForeignTable:
@@ -94,7 +138,7 @@ def _from_records(records: list[dict[Any, Any]]) -> ForeignTable:
 def _name_actions(table: ForeignTable, content: Mapping[Any, Any], depth: int = 0) -> None:
     """Look beside the table, and in its metadata, for a list of the actions."""
     for key, value in content.items():
-        if isinstance(key, str) and ACTION_KEYS.fullmatch(key) and (names := _names(value)):
+        if isinstance(key, str) and ACTION_KEYS.fullmatch(key) and (names := names_in(value)):
             n_rows, n_columns = table.rows.shape
             if len(names) == n_columns:
                 if not is_action_set(table.action_names):
@@ -107,7 +151,7 @@ def _name_actions(table: ForeignTable, content: Mapping[Any, Any], depth: int = 
             _name_actions(table, value, 1)
 
 
-def _names(listed: Any) -> list[str]:
+def names_in(listed: Any) -> list[str]:
     """From a list, from text, or from a dict between names and numbers, either way round."""
     if isinstance(listed, str):
         return listed_actions(listed) or (list(listed) if is_action_set(listed) else [])
@@ -125,7 +169,7 @@ def _names(listed: Any) -> list[str]:
 
 
 def _numbers(content: Any) -> Floats:
-    if _count_cells(content) > MAX_TABLE_CELLS:
+    if count_cells(content) > MAX_TABLE_CELLS:
         raise InputError(f"its table is past the limit of {MAX_TABLE_CELLS:,} cells.")
     try:
         array = np.asarray(content)
@@ -142,7 +186,7 @@ def _numbers(content: Any) -> Floats:
     return array.astype(np.float64)
 
 
-def _count_cells(content: Any, depth: int = 0) -> int:
+def count_cells(content: Any, depth: int = 0) -> int:
     """Count before converting: a few bytes of pickle can repeat one list a billion times."""
     if isinstance(content, np.ndarray | PickledArray):
         return np.asarray(content).size
@@ -152,7 +196,7 @@ def _count_cells(content: Any, depth: int = 0) -> int:
         raise InputError("it holds no table of numbers.")
     total = 1 if not content else 0
     for item in content:
-        if (total := total + _count_cells(item, depth + 1)) > MAX_TABLE_CELLS:
+        if (total := total + count_cells(item, depth + 1)) > MAX_TABLE_CELLS:
             break
     return total
 
@@ -164,7 +208,7 @@ def _from_mapping(content: Mapping[Any, Any]) -> ForeignTable:
     if all(isinstance(value, Real) for value in content.values()):
         return table_of_cells([(*_state_and_action(key), value) for key, value in content.items()])
     rows = list(content.values())
-    by_action = is_action_set([str(key) for key in content if key != "state"])
+    by_action = "state" in content or is_action_set([str(key) for key in content])
     if not all(isinstance(row, dict) for row in rows):
         if by_action:
             return _checked(ForeignTable(_numbers(rows).T, None, [str(key) for key in content]))
@@ -173,7 +217,13 @@ def _from_mapping(content: Mapping[Any, Any]) -> ForeignTable:
     if sum(map(len, rows)) > MAX_TABLE_CELLS:
         raise InputError(f"its table is past the limit of {MAX_TABLE_CELLS:,} cells.")
     if by_action:
-        cells = [(indices(s), a, value) for a, row in content.items() for s, value in row.items()]
+        named = content.get("state", {})
+        cells = [
+            (indices(named.get(state, state)), action, value)
+            for action, row in content.items()
+            if action != "state"
+            for state, value in row.items()
+        ]
     else:
         by_state = zip(map(indices, content), rows, strict=True)
         cells = [(s, a, value) for s, row in by_state for a, value in row.items()]
@@ -183,10 +233,10 @@ def _from_mapping(content: Mapping[Any, Any]) -> ForeignTable:
 def _state_and_action(key: Any) -> tuple[State, Any]:
     """From a key such as (3, 1), (3, "up") or "3,up"."""
     state = indices(key)
-    if name := _INDEX.split(re.sub(r"np\.\w+", "", str(key)))[-1].strip(" ,;:_-|()[]'\""):
+    if name := _INDEX.split(re.sub(r"np\.[a-z]\w*", "", str(key)))[-1].strip(" ,;:_-|()[]'\""):
         return state, name
     if len(state) < 2:
-        raise InputError("it holds one number for each state, not one for each action.")
+        raise InputError(ONLY_VALUES)
     return state[:-1], state[-1]
 
 
@@ -198,6 +248,9 @@ def table_of_cells(cells: list[tuple[State, Any, Any]]) -> ForeignTable:
     by_name = all(
         isinstance(name, str) and (actions_in(name) or not _INDEX.search(name)) for name in names
     )
+    # A number alone is the action's own, but a1 to a4 are four names.
+    if all(isinstance(name, str) and name[:1].isalpha() for name in names):
+        by_name |= numbered_order(names) is not None
     column_of = {name: at if by_name else _action_number(name) for at, name in enumerate(names)}
     width = max(column_of.values()) + 1
     if values.ndim != 1 or len(row_of) * width > MAX_TABLE_CELLS:
@@ -223,9 +276,9 @@ def _checked(table: ForeignTable) -> ForeignTable:
 
 def indices(key: Any) -> State:
     """The numbers in a key: 3, (3, 1), ((14, 10, False), 1), or any of those as JSON text."""
-    if isinstance(key, int):
+    if isinstance(key, Integral):
         return (int(key),)
-    text = re.sub(r"np\.\w+", "", str(key)) if isinstance(key, str | tuple | float) else ""
+    text = re.sub(r"np\.[a-z]\w*", "", str(key)) if isinstance(key, str | tuple | float) else ""
     if not (found := _INDEX.findall(text)):
         raise InputError(f"the key {str(key)[:40]!r} is neither a state nor a table's name.")
     return tuple(int(part == "True") if part.isalpha() else int(float(part)) for part in found)

@@ -1,34 +1,130 @@
-"""Finding the world that a foreign table belongs to, and fitting the table to it."""
+"""Making a run of another program's table or policy."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from math import prod
 from typing import Any
+
+import numpy as np
 
 from tui_lake.config import Config, resolve
 from tui_lake.errors import InputError
 from tui_lake.storage import course
-from tui_lake.storage.binned_table import binned_world_of, with_bins_of
-from tui_lake.storage.foreign_table import ForeignTable
+from tui_lake.storage.binned_table import with_bins_of
+from tui_lake.storage.foreign_policy import WHOLE, ForeignPolicy, policy_from
+from tui_lake.storage.foreign_table import ForeignTable, table_from
+from tui_lake.storage.guessing import world_of_policy, world_of_table
+from tui_lake.storage.policy_cells import action_order
+from tui_lake.storage.policy_fitting import as_shape, fit_policy, is_laid_out_for
 from tui_lake.storage.settings_file import safe_env
-from tui_lake.storage.table_fitting import count_from_one, fit_table
-from tui_lake.training.run import Run
+from tui_lake.storage.table_fitting import fit_table, is_probabilities
+from tui_lake.training.run import Run, Source
 from tui_lake.training.starting import run_from_table
-from tui_lake.worlds.catalogue import build_world, built_in_kind, built_in_kinds
+from tui_lake.worlds.catalogue import build_world, built_in_kind
 from tui_lake.worlds.lake_maps import is_named
+from tui_lake.worlds.model import Floats
 from tui_lake.worlds.shaping import shaping_potential
+from tui_lake.worlds.world import World
 
-_WORLDS = dict(
-    sorted(
-        (shape, ({} if "map" in settings else {"env": kind.name}) | dict(settings))
-        for kind in built_in_kinds().values()
-        for shape, settings in kind.tables.items()
+Actions = str | Sequence[str | int] | None
+"""What a table's columns are, or a policy's numbers, in their order."""
+
+
+@dataclass
+class _Placing:
+    """The world that a table or a policy is for, and how that was decided."""
+
+    own: Config
+    """What the file itself says."""
+    config: Config
+    world: World
+    is_guessed: bool
+    recipe: dict[str, Any]
+    notes: list[str]
+
+
+def run_of(content: Any, settings: Mapping[str, Any], actions: Actions = None) -> Run:
+    """A run of a table or a policy in an array, a list, a dict or a data frame."""
+    if hasattr(content, "to_dict"):
+        content = content.to_dict()
+    elif hasattr(content, "__array__"):
+        content = np.asarray(content)
+    elif isinstance(content, Mapping):
+        content = dict(content)
+    return run_of_either(policy_from(content), lambda: table_from(content), settings, actions)
+
+
+def run_of_either(
+    policy: ForeignPolicy | None,
+    read_table: Callable[[], ForeignTable],
+    settings: Mapping[str, Any],
+    actions: Actions,
+) -> Run:
+    """The policy, if there can be one and its world agrees; otherwise the table."""
+    if policy and (placing := _place_policy(policy, settings)):
+        order = _order(actions, placing.world)
+        values = fit_policy(policy, placing.world, order, placing.notes)
+        return _run(placing, values, "policy", settings)
+
+    table = read_table().by_state_column()
+    placing = _place(table, lambda: world_of_table(table), settings)
+    world, notes = placing.world, placing.notes
+    values = fit_table(table, world, _order(actions, world), notes)
+    if is_probabilities(values, world):
+        notes.append("Each row sums to 1, so it was read as a policy: the likeliest actions count.")
+        likeliest = (values == values.max(axis=1, keepdims=True)) & world.playable[:, None]
+        return _run(placing, likeliest.astype(np.float64), "policy", settings)
+    if "shaping" not in placing.own and values.shape == world.shape:
+        values = values - shaping_potential(world, resolve(placing.config, world.scale))[:, None]
+    return _run(placing, values, "imported", settings)
+
+
+def reordered(run: Run, actions: Actions) -> Run:
+    """A table or a policy that was saved as a run with its columns still in their own order."""
+    order = _order(actions, run.world)
+    if order is None:
+        return run
+    if run.steps or run.source not in ("imported", "policy"):
+        raise InputError("it is a run, whose actions are its world's own. Leave out --actions.")
+    return run_from_table(run.config.request, run.q_table[:, np.argsort(order)], run.source)
+
+
+def _order(actions: Actions, world: World) -> list[int] | None:
+    return None if actions is None else action_order(actions, world.actions)
+
+
+def _place_policy(policy: ForeignPolicy, settings: Mapping[str, Any]) -> _Placing | None:
+    """None if its numbers turn out to be a table's."""
+    sizes = policy.shape if len(policy.shape) > 1 else ()
+    outline = ForeignTable(
+        np.zeros((prod(policy.shape), 1)), policy.states, about=policy.about, sizes=sizes
     )
-)
-"""The settings that a table is taken to be for, by its shape."""
+    try:
+        placing = _place(outline, lambda: world_of_policy(policy), settings)
+    except InputError:
+        if policy.could_be_table:
+            return None
+        raise
+    world = placing.world
+    is_a_column = policy.could_be_table or (policy.states and WHOLE.fullmatch(policy.cells[0]))
+    if is_a_column and len(world.actions) == 1:  # With one action, a table looks just so.
+        return None
+    if policy.could_be_table:
+        # Bins were cut to its shape, so that fits either way.
+        has_a_column_an_action = "bins" in placing.config and sizes[-1:] == world.shape[1:]
+        if has_a_column_an_action or not is_laid_out_for(policy, world):
+            return None
+        placing.notes.append(
+            f"Its {as_shape(policy.extent)} whole numbers were read as a policy, an action for "
+            "each state, and not as a table of values."
+        )
+    return placing
 
 
-def import_table(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
-    """Make a run of a table. The user's settings win over the file's own."""
-    table = table.by_state_column()
+def _place(
+    table: ForeignTable, guess_world: Callable[[], dict[str, str]], settings: Mapping[str, Any]
+) -> _Placing:
+    """The user's settings win over the file's own, and those over a guess."""
     exported = table.about.get("settings")  # By tui-lake, as JSON.
     own = Config(**(exported if isinstance(exported, dict) else course.settings_in(table.about)))
     if "env" not in settings:
@@ -44,28 +140,25 @@ def import_table(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
             config = config.merge(max_steps=limit)
             notes.append(f"Episodes end after {limit:,} steps, the limit of {config.env} itself.")
 
-    assumed = []
+    is_guessed = False
     kind = built_in_kind(config.env)
     if kind and kind.name == Config().env and "map" not in config:
-        guess = binned_world_of(table) or _guess_world(table)
-        if "env" not in config or "map" in guess:
+        guess = guess_world()
+        if is_guessed := "env" not in config or "map" in guess:
             config = Config(**config, **guess)
-            assumed.append("world")
     config = with_bins_of(table, config, notes)
-    world = build_world(config)
-    values = fit_table(table, world, notes)
-    if "shaping" not in own and values.shape == world.shape:
-        values = values - shaping_potential(world, resolve(config, world.scale))[:, None]
-    run = run_from_table(config, values)
-    run.course_recipe = recipe
+    return _Placing(own, config, build_world(config), is_guessed, recipe, notes)
+
+
+def _run(placing: _Placing, values: Floats, source: Source, settings: Mapping[str, Any]) -> Run:
+    config, world, notes = placing.config, placing.world, placing.notes
+    run = run_from_table(config, values, source)
+    run.course_recipe = placing.recipe
     if "initial_value" in settings:
         notes.append("initial_value has no effect on a table that is read from a file.")
 
-    is_icy = world.has_ice
-    run.ice_is_assumed = is_icy and not own.keys() & {
-        "slippery",
-        "success_rate",
-    }
+    run.ice_is_assumed = world.has_ice and not placing.own.keys() & {"slippery", "success_rate"}
+    assumed = ["world"] if placing.is_guessed else []
     if run.ice_is_assumed and not config.keys() & {"slippery", "success_rate", "preset"}:
         assumed.append("ice")
     if assumed:
@@ -75,36 +168,3 @@ def import_table(table: ForeignTable, settings: Mapping[str, Any]) -> Run:
         )
     run.notes += notes
     return run
-
-
-def _guess_world(table: ForeignTable) -> dict[str, str]:
-    guess = _world_of(table) or _world_of(table.turned())
-    if guess:
-        return guess
-    known = ", ".join(f"{states}x{actions}" for states, actions in _WORLDS)
-    n_rows, n_actions = table.rows.shape
-    raise InputError(
-        f"a table of shape {n_rows}x{n_actions} (states x actions) fits no built-in world "
-        f"({known}). If it is whole, name its world with --map or --env."
-    )
-
-
-def _world_of(table: ForeignTable) -> dict[str, str] | None:
-    n_rows, n_actions = table.rows.shape
-    if table.states is None:
-        return _WORLDS.get((n_rows, n_actions))
-    if len(table.states[0]) == 3:
-        return _WORLDS[704, 2]
-    if len(table.states[0]) == 2:  # A row and a column of a square lake.
-        n_rows = (max(map(max, table.states)) + 1) ** 2
-    elif not (table.rows.shape in _WORLDS and count_from_one(table.states)):
-        n_rows = max(state[0] for state in table.states) + 1
-    # Some states may be missing. Only the cliff's values are negative as a rule.
-    worlds = (
-        world
-        for shape, world in _WORLDS.items()
-        if shape[0] >= n_rows and shape[1] == n_actions
-        if shape[0] != 48 or n_rows == 48 or (table.rows < 0).any()
-        if len(table.states) < n_rows or shape[0] - n_rows <= shape[0] // 4
-    )
-    return next(worlds, None)

@@ -4,10 +4,16 @@ from zipfile import ZipFile
 
 from tui_lake.errors import InputError
 
+HEADER_BYTES = 128
 _AS_CSV = "Save the table as CSV, and open that."
 _AS_NPY = "Load it where it was made, and save the table with numpy.save."
 _JOBLIB = 'If you trust it, convert it: numpy.save("table.npy", joblib.load(FILE)).'
 _UNPACK = f"Unpack it first. Did joblib write it? {_JOBLIB}"
+
+PICKLED_FRAME = (
+    "it is a pickled pandas DataFrame or Series, and loading that could run code. If you trust "
+    'it, convert it: pandas.read_pickle(FILE).to_csv("table.csv").'
+)
 
 _BY_START: dict[bytes | tuple[bytes, ...], str] = {
     b"version https://git-lfs": (
@@ -47,8 +53,26 @@ def refuse_other_format(content: bytes) -> None:
     for start, kind in _BY_START.items():
         if content.startswith(start):
             raise InputError(f"it is {kind}")
+    refuse_saved_objects(content)
     if content.startswith(b"\x80") and b"joblib.numpy_pickle" in content:
         raise InputError(f"joblib wrote it, in a format of its own. {_JOBLIB}")
+
+
+def refuse_saved_objects(start: bytes, member: str = "") -> None:
+    """Given the start of a `.npy`. `numpy.save` quietly pickles whatever is not an array."""
+    header = start[:HEADER_BYTES]
+    if not start.startswith(b"\x93NUMPY") or b"'descr': '|O'" not in header:
+        return
+    loaded = "numpy.load(FILE, allow_pickle=True)" + (f"[{member[:40]!r}]" if member else "")
+    is_dict = b"'shape': ()" in header
+    kind, plain = (
+        ("a dict", f"dict({loaded}.item())") if is_dict else ("a list", f"{loaded}.tolist()")
+    )
+    raise InputError(
+        f"it holds {kind} or other Python objects that NumPy saved as a pickle, and loading those "
+        "could run code. If you trust it, convert it: "
+        f'pickle.dump({plain}, open("table.pkl", "wb")).'
+    )
 
 
 def refuse_other_archive(archive: ZipFile) -> None:

@@ -16,13 +16,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_lake.errors import InputError
+from tui_lake.storage.other_formats import PICKLED_FRAME
 
 
 class _Dtype:
     def __init__(self, code: str, *_: Any) -> None:
-        if not re.fullmatch(r"[biuf]\d{1,2}", code):
+        if not re.fullmatch(r"[biufU]\d{1,2}", code):
             kind = "Python objects (object dtype)" if code.startswith("O") else f"type {code[:20]}"
-            raise InputError(f"it holds an array of {kind}; only arrays of numbers are read.")
+            raise InputError(
+                f"it holds an array of {kind}; only arrays of numbers or text are read. Pickle "
+                "its .tolist() instead."
+            )
         self.dtype = np.dtype(code)
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
@@ -82,6 +86,8 @@ _STAND_INS: dict[str, Callable[..., Any]] = {
 class _TableUnpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         module = module.replace("numpy._core", "numpy.core").replace("__builtin__", "builtins")
+        if module.partition(".")[0] == "pandas":
+            raise InputError(PICKLED_FRAME)
         if f"{module}.{name}" not in _STAND_INS:
             raise InputError(
                 f"it asks for {module[:60]}.{name[:60]}, and loading that could run code. "

@@ -3,8 +3,8 @@
 import numpy as np
 
 from tui_lake.errors import InputError
-from tui_lake.storage.action_names import column_order
-from tui_lake.storage.foreign_table import ForeignTable, State
+from tui_lake.storage.action_names import column_order, is_action_set, numbered_order
+from tui_lake.storage.foreign_table import ONLY_VALUES, ForeignTable, State
 from tui_lake.worlds.model import Floats
 from tui_lake.worlds.observations import state_number
 from tui_lake.worlds.world import World
@@ -12,28 +12,19 @@ from tui_lake.worlds.world import World
 _LARGEST_VALUE = 1e30
 
 
-def _in_our_order(table: ForeignTable, world: World, notes: list[str]) -> Floats:
-    """Columns are matched by name or number, and otherwise taken as they come."""
-    theirs, ours = table.action_names, [action.name for action in world.actions]
-    if not len(theirs) == len(ours) == table.rows.shape[1]:
-        return table.rows
-    order = column_order(theirs, ours)
-    if order is None:
-        notes.append(f"The columns were taken to be {', '.join(ours)}, in that order.")
-        return table.rows
-    if order != sorted(order):
-        notes.append(f"The columns were put in the order {', '.join(ours)}, by their names.")
-    return table.rows[:, order]
-
-
-def fit_table(table: ForeignTable, world: World, notes: list[str]) -> Floats:
+def fit_table(
+    table: ForeignTable, world: World, order: list[int] | None, notes: list[str]
+) -> Floats:
+    """`order` has our action for each of its columns, if the user has said."""
+    _refuse_one_number_a_state(table, world)
+    notes += table.notes
     ours = world.actions
     if len(table.rows) == len(ours) != table.rows.shape[1]:
         turned = table.turned()
         if turned.states or turned.rows.shape == world.shape:
             table = turned
             notes.append("The table has a row for each action, so it was turned around.")
-    rows = _in_our_order(table, world, notes)
+    rows = _in_our_order(table, world, order, notes)
 
     if table.states is not None and rows.shape[1] == len(ours):
         places = places_of(table.states, world, notes)
@@ -50,6 +41,60 @@ def fit_table(table: ForeignTable, world: World, notes: list[str]) -> Floats:
         value = "NaN" if np.isnan(values[state, action]) else values[state, action]
         raise InputError(f"the value at state {state}, action {action} is {value}.")
     return values
+
+
+def is_probabilities(values: Floats, world: World) -> bool:
+    """Whether a table gives each action's chance in each state, as textbook code keeps a policy."""
+    if values.shape != world.shape or len(world.actions) == 1:
+        return False
+    rows = values[world.playable]
+    return bool((rows >= 0).all() and np.allclose(rows.sum(axis=1), 1, rtol=0, atol=1e-6))
+
+
+def layouts(world: World) -> list[tuple[int, ...]]:
+    """The shapes of an array that holds one thing for each state, in their order."""
+    shapes = [(world.n_states,), tuple(map(len, world.observation_parts))]
+    if world.grid and np.array_equal(world.grid.states[0].flat, range(world.n_states)):
+        shapes.append((world.grid.height, world.grid.width))
+    return shapes
+
+
+def _refuse_one_number_a_state(table: ForeignTable, world: World) -> None:
+    rows = table.rows
+    if rows.shape == world.shape or rows.shape not in layouts(world):
+        return
+    if table.states is None:
+        raise InputError(ONLY_VALUES)
+    are_actions = rows.any() and np.isin(rows, range(-1, len(world.actions))).all()
+    if are_actions and not is_action_set(table.action_names):
+        raise InputError(
+            f"its {len(rows)}x{rows.shape[1]} whole numbers may be a policy or part of a table. "
+            "Save a policy as a plain list of rows, and a table with all of its states."
+        )
+
+
+def _in_our_order(
+    table: ForeignTable, world: World, given: list[int] | None, notes: list[str]
+) -> Floats:
+    """Columns are as the user says, or matched by name or number, or else taken as they come."""
+    theirs, ours = table.action_names, [action.name for action in world.actions]
+    if len(ours) != table.rows.shape[1]:
+        return table.rows
+    if given:
+        if is_action_set(theirs):
+            notes.append(f"--actions replaces the file's own names ({', '.join(theirs)}).")
+        by_number = numbered_order(theirs) if len(theirs) == len(ours) else None
+        rows = table.rows[:, by_number] if by_number and not is_action_set(theirs) else table.rows
+        return rows[:, np.argsort(given)]
+    if len(theirs) != len(ours):
+        return table.rows
+    order = column_order(theirs, ours)
+    if order is None:
+        notes.append(f"The columns were taken to be {', '.join(ours)}, in that order.")
+        return table.rows
+    if order != sorted(order):
+        notes.append(f"The columns were put in the order {', '.join(ours)}, by their names.")
+    return table.rows[:, order]
 
 
 def places_of(states: list[State], world: World, notes: list[str]) -> list[int]:

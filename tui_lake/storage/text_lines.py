@@ -2,11 +2,14 @@
 
 import csv
 import re
+from collections.abc import Callable
+from statistics import median_low
 from typing import NamedTuple
 
 from tui_lake.config.limits import MAX_STATES
 from tui_lake.errors import InputError
 from tui_lake.storage.action_names import actions_in, is_count
+from tui_lake.text import count
 
 NUMBER = re.compile(
     r"[+-]?((\d+([.,]\d*)?|[.,]\d+|\d{1,3}([.,]\d{3})+([.,]\d*)?)(e[+-]?\d+)?|nan|inf(inity)?)",
@@ -16,6 +19,8 @@ STATE_LABEL = re.compile(r"[^\W\d]*[ _]?(\d{1,9})(?:[.,]0+)?:?")
 _SEPARATORS = (";", "\t", "|", ",", " ")
 _MAX_LINES = 8 * MAX_STATES
 _MAX_LINE_LENGTH = 25_000
+_LONG_LINE = f"it has a line of over {_MAX_LINE_LENGTH:,} characters."
+_QUICKLY_READ = 2**20
 
 
 class Line(NamedTuple):
@@ -40,13 +45,44 @@ class Page(NamedTuple):
     separator: str
 
 
+def refuse_oversized(text: str, largest: Callable[[], tuple[int, int]]) -> None:
+    """Judge a long text by a sample: splitting it all takes forty times its size in memory.
+
+    `largest` gives the most states and actions that its table could have.
+    """
+    if len(text) < _QUICKLY_READ:
+        return
+    ending = max("\n\r", key=text.count)
+    middle = len(text) // 2
+    sample = text[middle : middle + 3 * _MAX_LINE_LENGTH].split(ending)[1:-1][:200]
+    if not sample:
+        raise InputError(_LONG_LINE)
+    lines = _split(sample, _separator(sample)) if "".join(sample).strip() else []
+    if not lines:
+        return
+    height = text.count(ending) * len(lines) // len(sample)
+    width = median_low(len(line.numbers) for line in lines)
+    states, actions = largest()
+    # Generous, for labels and remarks. A table may also lie on its side, or have a line a value.
+    room = [(states, actions), (actions, states)]
+    columns = list(zip(*(line.cells for line in lines), strict=False))
+    if width <= 3 and any(len(set(column)) <= len(lines) // 2 for column in columns[:2]):
+        room.append((states * actions, 3))
+    if not any(height <= 2 * down + 1000 and width <= across + 10 for down, across in room):
+        raise InputError(
+            f"it has about {height:,} lines of {count(width, 'number')}, far more than a table of "
+            f"{states:,} states and {actions} actions. If it is a larger world's table, name that "
+            "with --map or --env."
+        )
+
+
 def read_page(text: str) -> Page:
     """A line that could be a row goes in the body, where it is either read or refused."""
     if max(text.count("\n"), text.count("\r")) > _MAX_LINES:
         raise InputError(f"it has over {_MAX_LINES:,} lines; the limit is {MAX_STATES:,} states.")
     raw = text.replace("−", "-").replace("\xa0", " ").splitlines()
     if max(map(len, raw), default=0) > _MAX_LINE_LENGTH:
-        raise InputError(f"it has a line of over {_MAX_LINE_LENGTH:,} characters.")
+        raise InputError(_LONG_LINE)
     separator = _separator(raw)
     lines = _split(raw, separator)
     data = [line for line in lines if line.is_data and not line.text.startswith("#")]

@@ -1,0 +1,166 @@
+"""Reading a policy as people print it: a grid of arrows, letters or numbers, or a line a state."""
+
+import csv
+import re
+from collections.abc import Collection
+
+from tui_lake.config.limits import MAX_STATES
+from tui_lake.errors import InputError
+from tui_lake.storage.action_names import ARROWS, is_action_set, is_action_word, listed_actions
+from tui_lake.storage.foreign_policy import WHOLE, ForeignPolicy
+from tui_lake.storage.foreign_table import indices
+from tui_lake.storage.policy_cells import is_mark
+
+_MAX_LENGTH = 64 * MAX_STATES
+_MAX_LINES = MAX_STATES + 1000
+_COLOURS = re.compile(r"\x1b\[[\d;]*m|\ufe0f")
+_PYTHON = re.compile(r"\barray\(|, ?dtype=.*|(?<=\])\)|[\[\]{}']")
+_RULE = re.compile(r"[-=+_|: ]+|[─-╿ ]+")
+_RUN = re.compile(rf"[{ARROWS}v\dLDRUNSEWHGFX.#*·■█]{{2,}}|[ldruhg.]{{2,}}")
+_ENTRY = re.compile(
+    r"(?:state|s)?[ _]?(\d{1,9}|\([^()]{1,99}\))( ?(?:[:=,;\t|]|->|→(?= ?\w)) ?| )"
+    r"(?:action[ :=]+(?=\S+$))?([^,;:|\t]{0,9999})[,;]*",
+    re.IGNORECASE,
+)
+_ROUND = re.compile(r"-?\d{1,9}\.0*(e\+0\d)?|-?\d\.\d0+e\+01", re.IGNORECASE)
+_NUMERIC = re.compile(r"[-+\d. e]*\d[-+\d. e]*", re.IGNORECASE)
+
+Lines = dict[int, str]
+"""By their numbers in the file."""
+
+
+def parse_policy(text: str) -> ForeignPolicy | None:
+    """None if the text cannot be a policy."""
+    if len(text) > _MAX_LENGTH or max(text.count("\n"), text.count("\r")) > _MAX_LINES:
+        return None
+    lines = _lines(text)
+    found = _listed(lines) or _drawn(lines)
+    if found is None:
+        return None
+    policy, used = found
+    remarks = {number: line for number, line in lines.items() if number not in used}
+    first, last = min(used), max(used)
+    for number, line in remarks.items():
+        if first < number < last and not line.startswith("#"):
+            if any(map(WHOLE.fullmatch, policy.cells)):
+                return None
+            raise InputError(f"line {number}, {line[:40]!r}, is not a row of actions.")
+    texts = [*remarks.values(), "\n".join(remarks.values())]
+    policy.action_names = max(map(listed_actions, texts), key=len)
+    if policy.could_be_table and any(is_action_set(_split(t)[-2:]) for t in texts if "=" not in t):
+        return None  # Actions head its columns.
+    return policy
+
+
+def _lines(text: str) -> Lines:
+    """Without colours, rules and Python's punctuation, and with a row or an entry to a line."""
+    text = _COLOURS.sub("", text).replace("\xa0", " ").replace("−", "-")
+    text = re.sub(r"np\.\w+\((.*?)\)|np\.(True|False)_", r"\1\2", text)
+    if text.lstrip().startswith("{"):
+        text = re.sub(r",(?= ?(\d+|\([^()]{1,99}\)):)", "\n", text)
+    elif text.count("[") == 1:  # NumPy wraps a long vector.
+        text = re.sub(r"\[[^\]]*", lambda vector: " ".join(vector[0].split()), text)
+    text = re.sub(r"\], ?\[", "]\n[", text)
+    cleaned = (re.sub("[│┃║]", "|", _PYTHON.sub("", line)) for line in text.splitlines())
+    return {
+        number: line.strip(" ")
+        for number, line in enumerate(cleaned, 1)
+        if line.strip(",; \t")
+        and not (_RULE.fullmatch(line) and re.search(r"--|==|__|[─━═]", line))
+    }
+
+
+def _listed(lines: Lines) -> tuple[ForeignPolicy, Collection[int]] | None:
+    """A state and its action on each line, as in `3: left` or a CSV of two columns."""
+    entries = {
+        number: entry
+        for number, line in lines.items()
+        if (entry := _ENTRY.fullmatch(re.sub(" +", " ", line.replace('"', ""))))
+    }
+    cells = [_plain(entry[3]) for entry in entries.values()]
+    if len(cells) < 2 or any(_is_more_than_an_action(cell) for cell in cells):
+        return None
+    states = [indices(entry[1]) for entry in entries.values()]
+    is_plain = len(states) > 4 or all(":" in entry[2] for entry in entries.values())
+    if not is_plain and (len(lines) == len(entries) or states != sorted(set(states))):
+        return None  # It may be a grid that is two tiles wide.
+    if len(set(states)) < len(states) and all(map(WHOLE.fullmatch, cells)):
+        return None
+    return ForeignPolicy([cells], (len(cells),), states), entries.keys()
+
+
+def _is_more_than_an_action(cell: str) -> bool:
+    if _NUMERIC.fullmatch(cell):
+        return not WHOLE.fullmatch(cell)
+    words = cell.split()
+    return bool(re.search(r"\d\.\d", cell)) or (len(words) > 1 and not cell[:2].isalpha())
+
+
+def _drawn(lines: Lines) -> tuple[ForeignPolicy, Collection[int]] | None:
+    """A grid, or all of the states in one row or one column."""
+    found = {}
+    for number, line in lines.items():
+        row = _split(line)
+        if all(map(_is_cell, row)) and not re.match(r"#+ ?\w\w", line):
+            found[number] = row
+        elif sum(bool(_NUMERIC.fullmatch(cell)) for cell in row) * 2 > len(row):
+            return None  # A row of values.
+    if not found:
+        return None
+    rows = _without_labels(_unpacked(list(found.values())))
+    cells = [cell for row in rows for cell in row]
+    has_numbers = any(map(WHOLE.fullmatch, cells))
+    if not cells or (has_numbers and any(map(is_action_word, cells))):
+        return None
+    height, width = len(rows), max(map(len, rows))
+    if 1 in (height, width):
+        return ForeignPolicy([cells], (len(cells),)), found.keys()
+    could_be_table = has_numbers and not {"H", "G"} & set(cells)
+    return ForeignPolicy(rows, (height, width), could_be_table=could_be_table), found.keys()
+
+
+def _split(line: str) -> list[str]:
+    separator = next((each for each in "|;\t," if each in line), None)
+    if separator is None:
+        return [_plain(cell) for cell in line.split()]
+    if separator == "|" and line[0] == line[-1] == "|":
+        line = line[1:-1]
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        return [line]
+    return [_plain(cell) for cell in cells]
+
+
+def _plain(cell: str) -> str:
+    """`savetxt` writes 3 as 3.000e+00."""
+    cell = cell.strip(' "\t')
+    return str(int(float(cell))) if _ROUND.fullmatch(cell) else cell
+
+
+def _is_cell(cell: str) -> bool:
+    if _NUMERIC.fullmatch(cell) and not WHOLE.fullmatch(cell):
+        return cell.isdecimal()
+    is_short = len(cell) < 2 or WHOLE.fullmatch(cell) or _RUN.fullmatch(cell)
+    return bool(is_short or is_mark(cell) or all(map(is_action_word, cell.split("/"))))
+
+
+def _unpacked(rows: list[list[str]]) -> list[list[str]]:
+    """Rows written without spaces, as `←↑↑↑` is, with a character to a cell."""
+    runs = [row[0] for row in rows if len(row) == 1 and _RUN.fullmatch(row[0])]
+    are_numbers = all(WHOLE.fullmatch(cell) for row in rows for cell in row)
+    if not runs or (are_numbers and (len(runs) < len(rows) or len(set(map(len, runs))) > 1)):
+        return rows
+    return [list("".join(row)) for row in rows]
+
+
+def _without_labels(rows: list[list[str]]) -> list[list[str]]:
+    """Without a data frame's row and column numbers, or a separator at the end of every line."""
+    while len(rows) > 1 and all(row[-1:] == [""] for row in rows[:-1]):
+        rows = [row[:-1] if row[-1:] == [""] else row for row in rows]
+    header, body = [cell for cell in rows[0] if cell], rows[1:]
+    if not body or header != [str(column) for column in range(len(header))]:
+        return rows
+    if all(row[:1] == [str(at)] and len(row) == len(header) + 1 for at, row in enumerate(body)):
+        return [row[1:] for row in body]
+    return rows if any(WHOLE.fullmatch(cell) for row in body for cell in row) else body
