@@ -99,6 +99,8 @@ def _from_array(content: Any) -> ForeignPolicy | None:
         array = np.array(content, object)
     except ValueError:
         return None
+    except SystemError as error:  # NumPy does not check the characters that it reads.
+        raise ValueError("its text is garbled") from error
     cells = _cells(array.ravel().tolist())
     if not cells or array.ndim == 0:
         return None
