@@ -101,6 +101,8 @@ FORMS = {
     "frame.csv": ",0,1,2,3\n" + lines(",", order=range(4), table=GRID),
     "pairs.csv": "state,action\n" + listed("{},{}", range(4)),
     "named.csv": "state,action\n" + listed('"{}","{}"'),
+    "with-values.csv": ",action,value,state\n" + listed("{0},{1},0.5,{0}.0"),
+    "exponents.csv": "state,action\n" + listed("{},{:.2E}", range(4)),
     "row.csv": ",".join(map(str, BEST)),
 }
 
@@ -137,6 +139,7 @@ REFUSED = {
     "short-row.txt": (drawn("LDRU").replace("U ", "", 1), "row 1 of its policy has 3 actions"),
     "map.txt": ("SFFF\nFHFH\nFFFH\nHFFG", "If it is a map"),
     "twice.txt": (listed("{}: {}") + "\n0: up", "more than once"),
+    "no-state.csv": ("state,action\nn/a,up\n" + listed("{},{}"), "'n/a' is neither a state"),
     "either.json": (json.dumps(dict(enumerate(GRID.tolist()))), "a policy or part of a table"),
 }
 

@@ -61,6 +61,7 @@ FORMS = {
     "state-last.csv": "\n".join(f"{','.join(map(str, row))},{s}" for s, row in enumerate(TABLE)),
     "initials.csv": lines(",", "state,U,D,L,R\n", table=TABLE[:, [3, 1, 0, 2]]),
     "repr.txt": repr(TABLE),
+    "long-named.csv": "state,action,q\n" + "\n".join(f"{s},{a},{q}" for (s, a), q in CELLS.items()),
     "long.csv": "\n".join(f"{state},{action},{value}" for (state, action), value in CELLS.items()),
 }
 
@@ -104,6 +105,7 @@ REFUSED = {
     "nan.npy": (saved(np.save, np.where(TABLE[2, 3] == TABLE, np.nan, 0)), "state 2, action 3"),
     "word.csv": (FORMS["bare.csv"].replace(str(TABLE[1, 1]), "oops"), "'oops' on line 2"),
     "null.json": ("[[1, 2], [3, null]]", "row 1, action 1"),
+    "null-frame.json": ('{"up": {"0": 1, "1": null}, "down": {}}', "None at state 1, action up"),
     "empty.csv": ("", "empty"),
 }
 

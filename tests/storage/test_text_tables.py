@@ -91,6 +91,8 @@ FORMS = {
     "units.csv": theirs(",", "state,up,down,left,right\nindex,value,value,value,value\n"),
     "legend.csv": theirs(",", "# left=2, down=1, right=3, up=0\n,0,1,2,3\n"),
     "long-legend.csv": theirs(",", "# 0: up\n# 1: down\n# 2: left\n# 3: right\n"),
+    "bare-legend.csv": theirs(",", "0: up\n1: down\n2: left\n3: right\n"),
+    "decimal-commas.csv": theirs(";", "U;D;L;R\n", "").replace(".", ","),
     "footnote.csv": theirs(",", "") + "\nColumns: up / down / left / right",
     "two-counters.csv": theirs(",", ",state,up,down,left,right\n", "{0},{0}"),
     "side.csv": on_its_side(NAMES, f",{','.join(map(str, range(16)))}\n"),

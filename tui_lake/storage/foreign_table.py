@@ -242,6 +242,10 @@ def _state_and_action(key: Any) -> tuple[State, Any]:
 
 def table_of_cells(cells: list[tuple[State, Any, Any]]) -> ForeignTable:
     """Each cell is a state, an action's number or name, and a value."""
+    for state, action, value in cells:
+        if value is None or isinstance(value, str):
+            place = f"state {', '.join(map(str, state))}, action {str(action)[:40]}"
+            raise InputError(f"{repr(value)[:40]} at {place} is not a number.")
     values = _numbers([value for _, _, value in cells])
     row_of = {state: row for row, state in enumerate(dict.fromkeys(cell[0] for cell in cells))}
     names = list(dict.fromkeys(action for _, action, _ in cells))

@@ -3,11 +3,12 @@
 import csv
 import re
 from collections.abc import Collection
+from itertools import islice
 
 from tui_lake.config.limits import MAX_STATES
 from tui_lake.errors import InputError
 from tui_lake.storage.action_names import ARROWS, is_action_set, is_action_word, listed_actions
-from tui_lake.storage.foreign_policy import WHOLE, ForeignPolicy
+from tui_lake.storage.foreign_policy import WHOLE, ForeignPolicy, policy_key
 from tui_lake.storage.foreign_table import indices
 from tui_lake.storage.policy_cells import is_mark
 
@@ -22,8 +23,7 @@ _ENTRY = re.compile(
     r"(?:action[ :=]+(?=\S+$))?([^,;:|\t]{0,9999})[,;]*",
     re.IGNORECASE,
 )
-_ROUND = re.compile(r"-?\d{1,9}\.0*(e\+0\d)?|-?\d\.\d0+e\+01", re.IGNORECASE)
-_NUMERIC = re.compile(r"[-+\d. e]*\d[-+\d. e]*", re.IGNORECASE)
+_NUMERIC = re.compile(r"(?=\D*\d)[-+\d., e]+", re.IGNORECASE)
 
 Lines = dict[int, str]
 """By their numbers in the file."""
@@ -34,11 +34,13 @@ def parse_policy(text: str) -> ForeignPolicy | None:
     if len(text) > _MAX_LENGTH or max(text.count("\n"), text.count("\r")) > _MAX_LINES:
         return None
     lines = _lines(text)
-    found = _listed(lines) or _drawn(lines)
+    found = _headed(lines) or _listed(lines) or _drawn(lines)
     if found is None:
         return None
     policy, used = found
     remarks = {number: line for number, line in lines.items() if number not in used}
+    if any(_holds_values(_split(line)) for line in remarks.values() if line[0] != "#"):
+        return None  # What looked like a policy is a table's legend.
     first, last = min(used), max(used)
     for number, line in remarks.items():
         if first < number < last and not line.startswith("#"):
@@ -68,6 +70,22 @@ def _lines(text: str) -> Lines:
         if line.strip(",; \t")
         and not (_RULE.fullmatch(line) and re.search(r"--|==|__|[─━═]", line))
     }
+
+
+def _headed(lines: Lines) -> tuple[ForeignPolicy, Collection[int]] | None:
+    """Columns called state and action, perhaps beside a frame's index and each state's value."""
+    heads = ((number, _split(line.lower())) for number, line in islice(lines.items(), 20))
+    start, header = next((head for head in heads if "state" in head[1]), (0, []))
+    key = policy_key(header)
+    if key is None or len(set(header) - {""}) > 3:
+        return None
+    rows = {number: _split(line) for number, line in lines.items() if number > start}
+    rows = {number: row for number, row in rows.items() if len(row) == len(header)}
+    states = [indices(row[header.index("state")]) for row in rows.values()]
+    if len(rows) < 2 or len(set(states)) < len(states):
+        return None  # A table may have a line for each state and action.
+    cells = [row[header.index(key)] for row in rows.values()]
+    return ForeignPolicy([cells], (len(cells),), states), rows.keys()
 
 
 def _listed(lines: Lines) -> tuple[ForeignPolicy, Collection[int]] | None:
@@ -103,8 +121,8 @@ def _drawn(lines: Lines) -> tuple[ForeignPolicy, Collection[int]] | None:
         row = _split(line)
         if all(map(_is_cell, row)) and not re.match(r"#+ ?\w\w", line):
             found[number] = row
-        elif sum(bool(_NUMERIC.fullmatch(cell)) for cell in row) * 2 > len(row):
-            return None  # A row of values.
+        elif _holds_values(row):
+            return None
     if not found:
         return None
     rows = _without_labels(_unpacked(list(found.values())))
@@ -135,7 +153,15 @@ def _split(line: str) -> list[str]:
 def _plain(cell: str) -> str:
     """`savetxt` writes 3 as 3.000e+00."""
     cell = cell.strip(' "\t')
-    return str(int(float(cell))) if _ROUND.fullmatch(cell) else cell
+    if re.fullmatch(r"-?\d+(\.\d*)?(e[+-]?\d{1,2})?", cell, re.IGNORECASE) and not cell.isdecimal():
+        return str(int(float(cell))) if float(cell).is_integer() else cell
+    return cell
+
+
+def _holds_values(row: list[str]) -> bool:
+    numbers = [cell for cell in row if _NUMERIC.fullmatch(cell)]
+    is_a_count = numbers == [str(at) for at in range(len(numbers))]
+    return len(numbers) > max(1, len(row) / 2) and not is_a_count
 
 
 def _is_cell(cell: str) -> bool:
