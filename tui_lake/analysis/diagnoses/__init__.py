@@ -2,11 +2,13 @@
 
 Two gaps are looked at in turn. The first is between the ceiling and the policy that these settings
 make optimal, which no amount of training closes. The second is between that policy and this one.
+Where another program made the table, the second is examined by `imported`.
 """
 
 from dataclasses import replace
 from functools import reduce
 
+from tui_lake.analysis.diagnoses.imported import about_the_import
 from tui_lake.analysis.diagnoses.learning import about_the_learning
 from tui_lake.analysis.diagnoses.task import about_the_task
 from tui_lake.analysis.diagnoses.terms import Diagnosis, Evidence, Remedy
@@ -17,6 +19,14 @@ __all__ = ["Diagnosis", "Evidence", "diagnose"]
 def diagnose(run: Evidence) -> list[Diagnosis]:
     """The most fundamental cause first."""
     of_task = list(about_the_task(run.config, run.world)) if run.world.has_goal else []
+    join = _of_an_import if run.source in ("imported", "policy") else _of_our_own
+    return [
+        replace(each, remedy=each.remedy.trimmed(run.config.request, run.world.scale))
+        for each in join(run, of_task)
+    ]
+
+
+def _of_our_own(run: Evidence, of_task: list[Diagnosis]) -> list[Diagnosis]:
     faults = {each.code for each in of_task}
     of_learning = [] if "unwinnable" in faults else list(about_the_learning(run))
     if "step-limit" in faults:  # A learner that lacks nothing but time is held back by the limit.
@@ -27,7 +37,20 @@ def diagnose(run: Evidence) -> list[Diagnosis]:
         whole = reduce(Remedy.then, (each.remedy for each in of_task + of_learning[:1]))
         found = [replace(each, remedy=whole) for each in found]
     found.sort(key=lambda each: (each.code != "other-ice", each.code == "discount"))
-    return [
-        replace(each, remedy=each.remedy.trimmed(run.config.request, run.world.scale))
-        for each in found
+    return [_rescoring(each) if each.code == "other-ice" else each for each in found]
+
+
+def _of_an_import(run: Evidence, of_task: list[Diagnosis]) -> list[Diagnosis]:
+    """Nothing here can learn it again: a remedy scores it otherwise, or is the user's to make."""
+    if any(each.code == "unwinnable" for each in of_task):
+        return [each if each.remedy.by_hand else _rescoring(each) for each in of_task]
+    return about_the_import(run) + [
+        _rescoring(each)
+        if each.code == "step-limit"
+        else replace(each, remedy=Remedy(f"{each.remedy.label} in your program", by_hand=True))
+        for each in of_task
     ]
+
+
+def _rescoring(diagnosis: Diagnosis) -> Diagnosis:
+    return replace(diagnosis, remedy=replace(diagnosis.remedy, rescores=True))

@@ -1,5 +1,6 @@
 """What a diagnosis is made from, and what it is."""
 
+import shlex
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -19,6 +20,12 @@ class Remedy:
     """Settings handed back to the preset."""
     by_hand: bool = False
     """Whether it is something that only the user can do."""
+    rescores: bool = False
+    """Whether the same table is to be scored under the changes, with nothing learned anew."""
+    columns: tuple[int, ...] = ()
+    """For a table whose actions are in another order: the right one is `table[:, columns]`."""
+    column_names: tuple[str, ...] = ()
+    """What each of its columns, as they stand, is for."""
 
     def apply(self, request: Config) -> Config:
         return request.without(*self.resets).merge(**self.changes)
@@ -27,7 +34,9 @@ class Remedy:
         """Both at once. Where they disagree, this one wins."""
         overruled = other.changes.keys() & self.changes.keys()
         label = self.label if overruled else f"{self.label} and {other.label}"
-        return Remedy(label, other.changes | self.changes, self.resets + other.resets)
+        changes, resets = other.changes | self.changes, self.resets + other.resets
+        by_hand, rescores = self.by_hand or other.by_hand, self.rescores and other.rescores
+        return Remedy(label, changes, resets, by_hand, rescores)
 
     def trimmed(self, request: Config, scale: Scale) -> "Remedy":
         """Without the parts that would change nothing."""
@@ -50,6 +59,8 @@ class Remedy:
             for name, value in self.changes.items()
             if name != "map"
         ]
+        if self.column_names:
+            flags.append(f"--actions {shlex.quote(','.join(self.column_names))}")
         if self.resets:
             flags.append(f"without {', '.join(SETTINGS[name].flag for name in self.resets)}")
         return " ".join(flags)
@@ -78,3 +89,5 @@ class Evidence:
     """Whether the table has yet to be trained under these settings."""
     source: str = "trained"
     """What made the table as it stands: training, a planner, or an `imported` one or `policy`."""
+    recorded_gamma: float | None = None
+    """What a course's hand-in notes beside its table, which is no claim of the user's."""

@@ -48,8 +48,9 @@ def describe_sample(sample: "Sample") -> Text:
 
 
 def describe_diagnosis(diagnosis: "Diagnosis", look: Look) -> Text:
-    flags = diagnosis.remedy.as_flags()
-    advice = f" To mend it, {diagnosis.remedy.label}{f' ({flags})' if flags else ''}."
+    remedy, flags = diagnosis.remedy, diagnosis.remedy.as_flags()
+    aim = "To score it afresh" if remedy.rescores or remedy.columns else "To mend it"
+    advice = f" {aim}, {remedy.label}{f' ({flags})' if flags else ''}."
     return Text.assemble(
         (f"{diagnosis.code}: ", look.style("bad")), diagnosis.message, (advice, look.style("muted"))
     )
