@@ -17,7 +17,7 @@ def figure_names(run: RunView) -> dict[str, bool]:
         "success": run.episodes > 0,
         "heatmap": True,
         "policy": run.world.grid is not None,
-        "error": run.episodes > 0 and run.optimal_table is not None,
+        "error": run.optimal_table is not None,
         "residuals": len(run.residuals) > 0,
     }
     return {name: name != "error" for name, present in has.items() if present}

@@ -53,11 +53,13 @@ def keyed_sheet(
 
 
 def colour_bar(
-    axes: Axes, values: Floats, label: str, ticks: Mapping[int, str] | None = None
+    axes: Axes, values: Floats, label: str, ticks: Mapping[int, str] | None = None, reach: float = 0
 ) -> ScalarMappable:
-    """Beside the axes, on their right."""
+    """Beside the axes, on their right. With a `reach`, it runs that far either side of zero."""
     low, high = float(values.min()), float(values.max())
     colours = ScalarMappable(Normalize(low, high if high > low else low + 1), "viridis")
+    if reach:
+        colours = ScalarMappable(Normalize(-reach, reach), "PuOr_r")
     figure, box = axes.get_figure(root=True), axes.get_position()
     assert figure
     width, height = figure.get_size_inches()

@@ -15,11 +15,27 @@ _WIDEST, _MOST_TICKS = 12, 12
 
 
 def heatmap(run: RunView) -> Figure:
+    return _draw(run, run.table, f"{run.quantity[0].upper()}{run.quantity[1:]}s", run.quantity)
+
+
+def departure(run: RunView) -> Figure:
+    """Where the table is too high and where too low."""
+    if run.optimal_table is None:
+        raise ValueError("This run has no optimal table.")
+    error = run.table - run.optimal_table
+    # At the least a tenth of the values, so that a ripple does not look like a wave.
+    reach = max(abs(error).max(), abs(run.optimal_table.max(axis=1)).max() / 10)
+    error[abs(error) < reach / 1000] = 0
+    title = f"Distance from the optimal Q-values, at gamma {run.config.gamma:g}"
+    return _draw(run, error, title, "Q-value minus optimal", reach)
+
+
+def _draw(run: RunView, entries: Floats, title: str, label: str, reach: float = 0) -> Figure:
     """A long table is cut into panels that stand side by side. Impossible states are left out."""
     grid, states = run.world.grid, np.arange(run.world.n_states)
     if grid:
         states = np.sort(grid.states[~grid.where(["void"]) & (grid.states >= 0)])
-    table, n_actions = run.table[states], len(run.world.actions)
+    table, n_actions = entries[states], len(run.world.actions)
     annotated = len(states) <= _ANNOTATED_STATES and n_actions <= _ANNOTATED_ACTIONS
     width = max(3.8, 0.75 * n_actions) if annotated else min(max(1.1, 0.12 * n_actions), _WIDEST)
     panels = -(-len(states) // (32 if annotated else _ROWS_A_PANEL))
@@ -32,10 +48,9 @@ def heatmap(run: RunView) -> Figure:
     )
     dotted = rows <= _ROWS_A_PANEL
     marks = "outlined" if annotated else "dotted" if dotted else "not marked at this size"
-    title = f"{run.quantity[0].upper()}{run.quantity[1:]}s"
     figure, frame = sheet(title, f"{run.title} · greedy actions {marks}", size, right=1.2)
     frame.set_axis_off()
-    picture = np.asarray(colour_bar(frame, table, run.quantity).to_rgba(table))
+    picture = np.asarray(colour_bar(frame, table, label, reach=reach).to_rgba(table))
     greedy = ((run.policy > 0) & (run.known & run.world.playable)[:, None])[states]
 
     gap = 0 if panels == 1 else 0.1 if annotated else min(0.45, 0.55 / width)
