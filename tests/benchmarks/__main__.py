@@ -6,7 +6,7 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import app, learning, remedies, speed
+from tests.benchmarks import app, imported, learning, remedies, speed
 
 BENCHMARKS = {
     "training": speed.training,
@@ -25,6 +25,8 @@ BENCHMARKS = {
     "lengths": learning.lengths,
     "other-lengths": learning.other_lengths,
     "remedies": remedies.remedies,
+    "bugs": imported.bugs,
+    "false-alarms": imported.false_alarms,
     "untuned": learning.untuned,
     "every-learner": learning.every_learner,
 }
