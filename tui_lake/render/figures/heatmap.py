@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from tui_lake.analysis.reach import reachable
 from tui_lake.render.figures.cells import MARK, colour_bar, inks, outline, paint
 from tui_lake.render.figures.paper import literal, sheet
 from tui_lake.render.run_view import RunView
@@ -19,10 +20,10 @@ def heatmap(run: RunView) -> Figure:
 
 
 def departure(run: RunView) -> Figure:
-    """Where the table is too high and where too low."""
+    """Where the table is too high and where too low. A state that never occurs is worth nothing."""
     if run.optimal_table is None:
         raise ValueError("This run has no optimal table.")
-    error = run.table - run.optimal_table
+    error = run.table - run.optimal_table * reachable(run.world)[:, None]
     # At the least a tenth of the values, so that a ripple does not look like a wave.
     reach = max(abs(error).max(), abs(run.optimal_table.max(axis=1)).max() / 10)
     error[abs(error) < reach / 1000] = 0
