@@ -57,12 +57,14 @@ def _cause(gamma: float, exam: Exam) -> str:
     if gamma == 1:
         return "Perhaps the target leaves gamma out, so that dawdling looks as good as arriving."
     if gamma < _LOWEST_USUAL:
-        return "Perhaps it was made with that one, or alpha and gamma are swapped."
+        return (
+            "Perhaps it was made with that one, alpha and gamma are swapped, or it stopped early."
+        )
     if not exam.gamma_is_stated:
         return "Its policy is good for that gamma."
     if gamma < exam.gamma:
         return "Perhaps it was made with that one, or it discounts twice, or it is SARSA's."
-    return "Perhaps it was made with that one."
+    return "Perhaps it was made with that one, or a large alpha has inflated it."
 
 
 def _fits_better(other: Exam, exam: Exam) -> bool:
