@@ -40,7 +40,7 @@ def test_editing_a_kernel_never_leaves_stale_code():
     copy_package()
     assert run_python(SCRIPT) == "3.0"
     stale = cache_files()
-    rule = Path("tui_lake/agents/q_learning.py")
+    rule = Path("tui_lake/learners/q_learning.py")
     rule.write_text(rule.read_text().replace("step.reward +", "2 * step.reward +"))
     assert run_python(SCRIPT) == "6.0"
     assert len(cache_files()) == len(stale) > 0
@@ -64,7 +64,7 @@ import sys
 from tui_lake import Config, train
 train(Config(algorithm="sarsa", episodes=1))
 names = ("sarsa", "q_learning", "dyna_q")
-print([name for name in names if f"tui_lake.agents.{name}" in sys.modules])
+print([name for name in names if f"tui_lake.learners.{name}" in sys.modules])
 """
     assert run_python(script) == "['sarsa']"
 
@@ -72,7 +72,7 @@ print([name for name in names if f"tui_lake.agents.{name}" in sys.modules])
 def test_damaged_files_are_replaced_in_silence():
     def compilations():
         count = (
-            "from tui_lake.agents.standalone import _update as u; print(len(u.stats.cache_misses))"
+            "from tui_lake.training.standalone import _update as u; print(len(u.stats.cache_misses))"
         )
         answer, misses = run_python(SCRIPT + count).split()
         assert answer == "3.0"

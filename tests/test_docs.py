@@ -51,7 +51,7 @@ def test_the_learner_in_the_docs_needs_only_its_file_and_its_line():
         r"```py\n(.*?)```", (generate.DOCS / "learners.md").read_text(), re.DOTALL
     )
     copy_package()
-    Path("tui_lake/agents/cautious_q.py").write_text(code)
+    Path("tui_lake/learners/cautious_q.py").write_text(code)
     listing = Path("tui_lake/config/algorithms.py")
     listing.write_text(listing.read_text().replace("ALGORITHMS = {\n", f"ALGORITHMS = {{\n{line}"))
     script = "from tui_lake import *; print(train(Config(algorithm='cautious-q')).score.success)"

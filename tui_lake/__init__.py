@@ -9,11 +9,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tui_lake.agents.standalone import QLearningAgent
     from tui_lake.config import Config
     from tui_lake.errors import InputError
     from tui_lake.storage.opening import load
     from tui_lake.training.run import Run
+    from tui_lake.training.standalone import QLearningAgent
     from tui_lake.training.starting import solve, train
     from tui_lake.worlds.catalogue import make_env
 
@@ -24,7 +24,7 @@ __all__ = ["Config", "InputError", "QLearningAgent", "Run", "load", "make_env", 
 _HOMES = {
     "Config": "config",
     "InputError": "errors",
-    "QLearningAgent": "agents.standalone",
+    "QLearningAgent": "training.standalone",
     "Run": "training.run",
     "load": "storage.opening",
     "make_env": "worlds.catalogue",

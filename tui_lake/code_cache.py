@@ -84,7 +84,7 @@ def _prune(folder: Path) -> None:
 
 def _sources() -> list[Path]:
     package = Path(__file__).parent
-    folders = ("worlds", "agents", "analysis", "training")
+    folders = ("worlds", "rule", "learners", "analysis", "training")
     kernels = [source for folder in folders for source in sorted((package / folder).rglob("*.py"))]
     return [package / "compiling.py", Path(__file__), *kernels]
 

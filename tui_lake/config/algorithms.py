@@ -1,4 +1,4 @@
-"""The list of learners. The code of `some-name` is in `tui_lake/agents/some_name.py`."""
+"""The list of learners. The code of `some-name` is in `tui_lake/learners/some_name.py`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -23,8 +23,8 @@ from tui_lake.storage import format_1
 from tui_lake.storage.atomic import writing
 from tui_lake.storage.destination import check_run_name
 from tui_lake.storage.settings_file import safe_env
-from tui_lake.training.engine import Engine, Snapshot
 from tui_lake.training.history import CurvePoint, Episodes
+from tui_lake.training.learner_engine import Engine, Snapshot
 from tui_lake.training.live import RESET
 from tui_lake.training.loop import BETWEEN_EPISODES, Position
 from tui_lake.training.run import Run, Source

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_lake.agents.chance import SIDES, Dice, roll
 from tui_lake.compiling import kernel
+from tui_lake.rule.chance import SIDES, Dice, roll
 from tui_lake.worlds.model import Counts, Floats, Indices, Model
 
 # A roll of the dice gives the first outcome whose `threshold` is above it.

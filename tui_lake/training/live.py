@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tui_lake.agents.chance import Dice
 from tui_lake.compiling import kernel
+from tui_lake.rule.chance import Dice
 from tui_lake.training.dynamics import observe as observe
 from tui_lake.worlds.environment import NumberedEnv, Recipe
 from tui_lake.worlds.model import Floats

@@ -5,10 +5,10 @@ from functools import cache
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from tui_lake.agents.agent import NO_UPDATE, Agent, Step, Update, count_visit, learner_named
-from tui_lake.agents.exploration import choose, epsilon_in
-from tui_lake.agents.schedules import lowered
 from tui_lake.compiling import compiled, kernel
+from tui_lake.rule.agent import NO_UPDATE, Agent, Step, Update, count_visit, learner_named
+from tui_lake.rule.exploration import choose, epsilon_in
+from tui_lake.rule.schedules import lowered
 from tui_lake.training.history import Episodes
 from tui_lake.worlds.model import Flags, Floats
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tui_lake.cancelling import cancellation_point
 
 if TYPE_CHECKING:
-    from tui_lake.training.engine import Engine
+    from tui_lake.training.learner_engine import Engine
     from tui_lake.training.loop import Report
     from tui_lake.training.run import Run
 

@@ -17,8 +17,8 @@ from tui_lake.analysis.sampling import Sample, quick_sample, usual_sample
 from tui_lake.analysis.scores import Score, ceiling, exact_score, optimum
 from tui_lake.config import Settings
 from tui_lake.training.curve import is_slow_to_score, next_point, steps_to_spare
-from tui_lake.training.engine import NEVER, Engine, Snapshot
 from tui_lake.training.history import CurvePoint, Episodes
+from tui_lake.training.learner_engine import NEVER, Engine, Snapshot
 from tui_lake.training.loop import NO_REPORT, Report
 from tui_lake.worlds.model import Counts, Flags, Floats
 from tui_lake.worlds.world import World

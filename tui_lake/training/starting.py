@@ -15,8 +15,8 @@ from tui_lake.config import SETTINGS, Config, Settings, resolve
 from tui_lake.config.setting import as_text
 from tui_lake.errors import InputError
 from tui_lake.text import clipped
-from tui_lake.training.engine import Engine
 from tui_lake.training.history import Episodes
+from tui_lake.training.learner_engine import Engine
 from tui_lake.training.pacing import Slicer
 from tui_lake.training.run import Run, Source
 from tui_lake.worlds.catalogue import build_world, made_whole, retirement_note

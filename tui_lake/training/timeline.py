@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from tui_lake.errors import InputError
-from tui_lake.training.engine import NEVER, Engine, Snapshot
 from tui_lake.training.history import Episodes
+from tui_lake.training.learner_engine import NEVER, Engine, Snapshot
 from tui_lake.training.loop import NO_REPORT, Report
 from tui_lake.training.pacing import Slicer
 from tui_lake.training.run import Run

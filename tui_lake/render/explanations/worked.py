@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from rich.text import Text
 
-from tui_lake.agents.agent import learner_named
 from tui_lake.render.run_view import RunView
 from tui_lake.render.terminal.look import Look
+from tui_lake.rule.agent import learner_named
 from tui_lake.text import count, number, printable
 from tui_lake.training.timeline import move_of
 from tui_lake.worlds.episodes import Episode, result_of

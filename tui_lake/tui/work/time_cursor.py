@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tui_lake.analysis.diagnoses import Diagnosis
 from tui_lake.errors import InputError
 from tui_lake.render.explanations.worked import WorkedStep
-from tui_lake.training.engine import Engine
+from tui_lake.training.learner_engine import Engine
 from tui_lake.training.run import Run
 from tui_lake.training.timeline import Timeline, steps_until
 from tui_lake.tui.work.activity import aside

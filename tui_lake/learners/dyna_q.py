@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_lake.agents import q_learning
-from tui_lake.agents.agent import Agent, Learner, NoMemory, Sizes, Step, Update
-from tui_lake.agents.chance import below
 from tui_lake.compiling import kernel
+from tui_lake.learners import q_learning
+from tui_lake.rule.agent import Agent, Learner, NoMemory, Sizes, Step, Update
+from tui_lake.rule.chance import below
 from tui_lake.worlds.model import Counts, Flags, Floats, Indices
 
 

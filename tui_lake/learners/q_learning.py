@@ -1,7 +1,7 @@
 """Q-learning (6.5): learn the value of acting greedily, whatever the agent does next."""
 
-from tui_lake.agents.agent import Agent, Learner, NoMemory, Step, Update, move_toward
 from tui_lake.compiling import kernel
+from tui_lake.rule.agent import Agent, Learner, NoMemory, Step, Update, move_toward
 
 
 @kernel

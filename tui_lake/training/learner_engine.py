@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_lake.agents.agent import Sizes, learner_named, new_agent
-from tui_lake.agents.chance import new_dice
-from tui_lake.agents.table import rank_all
 from tui_lake.config import Settings
+from tui_lake.rule.agent import Sizes, learner_named, new_agent
+from tui_lake.rule.chance import new_dice
+from tui_lake.rule.table import rank_all
 from tui_lake.training import dynamics, hidden, live
 from tui_lake.training.history import Episodes
 from tui_lake.training.loop import BETWEEN_EPISODES, Position, Report, Rules, loop_for

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_lake.agents.agent import Agent, Learner, Sizes, Step, Update
-from tui_lake.agents.policy_gradient import judge_and_adjust
 from tui_lake.compiling import kernel, power
+from tui_lake.learners.policy_gradient import judge_and_adjust
+from tui_lake.rule.agent import Agent, Learner, Sizes, Step, Update
 from tui_lake.worlds.model import Counts, Floats
 
 

@@ -4,10 +4,10 @@ from math import exp, log, sqrt
 
 import numpy as np
 
-from tui_lake.agents.agent import EPSILON_GREEDY, SOFTMAX, Agent
-from tui_lake.agents.chance import below, uniform
-from tui_lake.agents.schedules import after_visits
 from tui_lake.compiling import kernel
+from tui_lake.rule.agent import EPSILON_GREEDY, SOFTMAX, Agent
+from tui_lake.rule.chance import below, uniform
+from tui_lake.rule.schedules import after_visits
 from tui_lake.worlds.model import Floats
 
 

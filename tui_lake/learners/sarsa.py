@@ -1,7 +1,7 @@
 """SARSA (6.4): learn the value of what the agent really does, exploration included."""
 
-from tui_lake.agents.agent import Agent, Learner, NoMemory, Step, Update, move_toward
 from tui_lake.compiling import kernel
+from tui_lake.rule.agent import Agent, Learner, NoMemory, Step, Update, move_toward
 
 
 @kernel

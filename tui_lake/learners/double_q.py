@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_lake.agents.agent import Agent, Learner, Sizes, Step, Update, learning_rate
-from tui_lake.agents.chance import roll
-from tui_lake.agents.table import set_value
 from tui_lake.compiling import kernel
+from tui_lake.rule.agent import Agent, Learner, Sizes, Step, Update, learning_rate
+from tui_lake.rule.chance import roll
+from tui_lake.rule.table import set_value
 from tui_lake.worlds.model import Floats
 
 

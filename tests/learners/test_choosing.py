@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tui_lake import Config, InputError, QLearningAgent
-from tui_lake.agents.agent import count_visit, new_agent
-from tui_lake.agents.exploration import choose
-from tui_lake.agents.table import new_table, set_value
 from tui_lake.config import resolve
+from tui_lake.rule.agent import count_visit, new_agent
+from tui_lake.rule.exploration import choose
+from tui_lake.rule.table import new_table, set_value
 
 pytestmark = pytest.mark.filterwarnings("ignore:overflow")
 

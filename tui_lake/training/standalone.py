@@ -6,14 +6,14 @@ from operator import index
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tui_lake.agents import q_learning
-from tui_lake.agents.agent import Agent, NoMemory, Step, count_visit, new_agent
-from tui_lake.agents.exploration import choose, greedy
-from tui_lake.agents.schedules import lowered
-from tui_lake.agents.table import rank
 from tui_lake.compiling import compiled
 from tui_lake.config import Config, resolve
 from tui_lake.errors import InputError
+from tui_lake.learners import q_learning
+from tui_lake.rule.agent import Agent, NoMemory, Step, count_visit, new_agent
+from tui_lake.rule.exploration import choose, greedy
+from tui_lake.rule.schedules import lowered
+from tui_lake.rule.table import rank
 from tui_lake.worlds.model import Counts, Floats
 
 

@@ -1,9 +1,9 @@
 """The step that REINFORCE and actor-critic share, for a softmax over preferences h (13.1)."""
 
-from tui_lake.agents.agent import Agent, Update, learning_rate
-from tui_lake.agents.exploration import softmax
-from tui_lake.agents.table import rank
 from tui_lake.compiling import kernel
+from tui_lake.rule.agent import Agent, Update, learning_rate
+from tui_lake.rule.exploration import softmax
+from tui_lake.rule.table import rank
 from tui_lake.worlds.model import Floats
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_lake.agents.agent import Agent, Sizes, Step, Update, learning_rate, move_toward
-from tui_lake.agents.table import set_value
 from tui_lake.compiling import kernel
+from tui_lake.rule.agent import Agent, Sizes, Step, Update, learning_rate, move_toward
+from tui_lake.rule.table import set_value
 from tui_lake.worlds.model import Counts, Floats, Indices
 
 FADED = 1e-3

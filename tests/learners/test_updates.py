@@ -5,9 +5,9 @@ import pytest
 from pytest import approx  # noqa: PT013
 
 from tui_lake import Config
-from tui_lake.agents.agent import Sizes, Step, count_visit, learner_named, new_agent
 from tui_lake.config import resolve
 from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.rule.agent import Sizes, Step, count_visit, learner_named, new_agent
 
 # The kernels run as plain Python here, where NumPy warns of the dice's wrap-around.
 pytestmark = pytest.mark.filterwarnings("ignore:overflow")

@@ -1,8 +1,8 @@
 """Expected SARSA (6.6): SARSA without the noise of drawing the next action."""
 
-from tui_lake.agents.agent import Agent, Learner, NoMemory, Step, Update, move_toward
-from tui_lake.agents.exploration import policy_value
 from tui_lake.compiling import kernel
+from tui_lake.rule.agent import Agent, Learner, NoMemory, Step, Update, move_toward
+from tui_lake.rule.exploration import policy_value
 
 
 @kernel

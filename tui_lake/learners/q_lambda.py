@@ -1,8 +1,8 @@
 """Watkins's Q(λ) (12.10): Q-learning's error also corrects the greedy steps that led here."""
 
-from tui_lake.agents.agent import Agent, Learner, Step, Update
-from tui_lake.agents.traces import Traces, learn_along, new_traces
 from tui_lake.compiling import kernel
+from tui_lake.learners.traces import Traces, learn_along, new_traces
+from tui_lake.rule.agent import Agent, Learner, Step, Update
 
 
 @kernel

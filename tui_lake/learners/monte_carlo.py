@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_lake.agents.agent import NO_UPDATE, Agent, Learner, Sizes, Step, Update, move_toward
-from tui_lake.agents.trajectory import new_trajectory, record
 from tui_lake.compiling import kernel
+from tui_lake.learners.trajectory import new_trajectory, record
+from tui_lake.rule.agent import NO_UPDATE, Agent, Learner, Sizes, Step, Update, move_toward
 from tui_lake.worlds.model import Counts, Floats, Indices
 
 

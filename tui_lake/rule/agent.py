@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tui_lake.agents.chance import Dice, new_dice
-from tui_lake.agents.schedules import Schedule, after_visits, schedule_of
-from tui_lake.agents.table import Table, new_table, set_value
 from tui_lake.compiling import kernel
 from tui_lake.config import Settings
+from tui_lake.rule.chance import Dice, new_dice
+from tui_lake.rule.schedules import Schedule, after_visits, schedule_of
+from tui_lake.rule.table import Table, new_table, set_value
 from tui_lake.worlds.model import Counts, Floats
 
 EPSILON_GREEDY, SOFTMAX, UCB = range(3)
@@ -107,7 +107,7 @@ class Learner:
 
 
 def learner_named(algorithm: str) -> Learner:
-    learner: Learner = import_module(f"tui_lake.agents.{algorithm.replace('-', '_')}").LEARNER
+    learner: Learner = import_module(f"tui_lake.learners.{algorithm.replace('-', '_')}").LEARNER
     return learner
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from tui_lake.agents.agent import Sizes, Step
 from tui_lake.compiling import kernel
+from tui_lake.rule.agent import Sizes, Step
 from tui_lake.worlds.model import Counts, Floats, Indices
 
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_lake.agents.agent import NO_UPDATE, Agent, Learner, Sizes, Step, Update
-from tui_lake.agents.policy_gradient import judge_and_adjust
-from tui_lake.agents.trajectory import new_trajectory, record
 from tui_lake.compiling import kernel
+from tui_lake.learners.policy_gradient import judge_and_adjust
+from tui_lake.learners.trajectory import new_trajectory, record
+from tui_lake.rule.agent import NO_UPDATE, Agent, Learner, Sizes, Step, Update
 from tui_lake.worlds.model import Counts, Floats, Indices
 
 
