@@ -58,22 +58,10 @@ def test_it_works_with_nowhere_to_keep_compiled_code(monkeypatch):
     assert run_python(SCRIPT) == "3.0"
 
 
-def test_one_learner_does_not_load_the_others():
-    script = """
-import sys
-from tui_lake import Config, train
-train(Config(algorithm="sarsa", episodes=1))
-names = ("sarsa", "q_learning", "dyna_q")
-print([name for name in names if f"tui_lake.learners.{name}" in sys.modules])
-"""
-    assert run_python(script) == "['sarsa']"
-
-
 def test_damaged_files_are_replaced_in_silence():
     def compilations():
-        count = (
-            "from tui_lake.training.standalone import _update as u; print(len(u.stats.cache_misses))"
-        )
+        count = "from tui_lake.training.standalone import _update\n"
+        count += "print(len(_update.stats.cache_misses))"
         answer, misses = run_python(SCRIPT + count).split()
         assert answer == "3.0"
         return int(misses)

@@ -8,7 +8,7 @@ import pytest
 from docs import generate
 from tests.conftest import ROOT
 from tests.test_compiling import copy_package, run_python
-from tui_lake import Config, cli, solve
+from tui_lake import Config, cli, solve, train
 
 PAGES = [ROOT / "README.md", *sorted(generate.DOCS.glob("*.md"))]
 
@@ -46,16 +46,13 @@ def test_the_examples_run_and_the_links_lead_somewhere(page, write_modules):
         assert (page.parent / target).exists()
 
 
-def test_the_learner_in_the_docs_needs_only_its_file_and_its_line():
-    code, line = re.findall(
-        r"```py\n(.*?)```", (generate.DOCS / "learners.md").read_text(), re.DOTALL
-    )
+def test_a_file_among_the_learners_is_built_in(write_modules):
+    write_modules(generate.DOCS / "your-own-learner.md")
     copy_package()
-    Path("tui_lake/learners/cautious_q.py").write_text(code)
-    listing = Path("tui_lake/config/algorithms.py")
-    listing.write_text(listing.read_text().replace("ALGORITHMS = {\n", f"ALGORITHMS = {{\n{line}"))
-    script = "from tui_lake import *; print(train(Config(algorithm='cautious-q')).score.success)"
-    assert float(run_python(script)) > 0.5
+    Path("cautious_q.py").rename("tui_lake/learners/cautious_q.py")
+    settings = "algorithm='cautious-q', caution=0, steps=2000"
+    script = f"from tui_lake import *; print(train(Config({settings})).q_table.sum())"
+    assert float(run_python(script)) == train(Config(steps=2000)).q_table.sum()
 
 
 def test_the_worlds_in_the_docs_need_only_their_files(write_modules):

@@ -8,16 +8,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from tui_lake.version import __version__ as __version__
+
 if TYPE_CHECKING:
+    from tui_lake.api.running import solve, train
     from tui_lake.config import Config
     from tui_lake.errors import InputError
     from tui_lake.storage.opening import load
     from tui_lake.training.run import Run
     from tui_lake.training.standalone import QLearningAgent
-    from tui_lake.training.starting import solve, train
     from tui_lake.worlds.catalogue import make_env
 
-__version__ = "0.1.0"
 __all__ = ["Config", "InputError", "QLearningAgent", "Run", "load", "make_env", "solve", "train"]
 
 # Imported on first use, so that `tui-lake --help` never waits for Numba.
@@ -28,8 +29,8 @@ _HOMES = {
     "Run": "training.run",
     "load": "storage.opening",
     "make_env": "worlds.catalogue",
-    "solve": "training.starting",
-    "train": "training.starting",
+    "solve": "api.running",
+    "train": "api.running",
 }
 
 

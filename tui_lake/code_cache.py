@@ -15,6 +15,9 @@ from typing import Any
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
+OWN = "own"
+"""How the variant of a user's code begins."""
+_OWN_FILES = 40
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
@@ -27,6 +30,10 @@ class CodeCache(FunctionCache):  # type: ignore[misc]
         function.__qualname__ = f"{function.__name__}_{variant}_{_digest()}"
         super().__init__(function)
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, None)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        # Numba would add a pickle of the closure, which the variant has made needless.
+        return signature, codegen.magic_tuple()
 
     def save_overload(self, signature: Any, code: Any) -> None:
         with suppress(OSError):  # A full disk, say.
@@ -80,13 +87,17 @@ def _prune(folder: Path) -> None:
         with suppress(OSError):  # Another process got there first.
             if _digest() not in path.name and path.stat().st_mtime <= installed:
                 path.unlink()
+    with suppress(OSError):  # Each edit of a user's learner leaves two more files.
+        own = sorted(folder.glob(f"*_{OWN}_*.nb[ic]"), key=lambda path: path.stat().st_mtime)
+        for path in own[:-_OWN_FILES]:
+            path.unlink()
 
 
 def _sources() -> list[Path]:
     package = Path(__file__).parent
     folders = ("worlds", "rule", "learners", "analysis", "training")
     kernels = [source for folder in folders for source in sorted((package / folder).rglob("*.py"))]
-    return [package / "compiling.py", Path(__file__), *kernels]
+    return [package / "compiling.py", package / "casts.py", Path(__file__), *kernels]
 
 
 @cache

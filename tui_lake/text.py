@@ -35,9 +35,9 @@ def printable(text: object) -> str:
     )
 
 
-def one_line(text: str) -> str:
+def one_line(text: str, room: int = 80) -> str:
     """Users' text as a title."""
-    return clipped(printable(" ".join(text.split())), 80)
+    return clipped(printable(" ".join(text.split())), room)
 
 
 def clipped(text: str, room: int) -> str:

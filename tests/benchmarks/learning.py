@@ -8,7 +8,7 @@ import numpy as np
 from tests.random_worlds import ANY_ICE, BUILT_IN, fresh, fresh_lakes, maze, mdp
 from tui_lake import Config, train
 from tui_lake.analysis.evaluation import start_value
-from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.config.algorithms import LEARNERS
 
 HEADER = "Runs", "At 98% or more", "At 90% or more", "Worst", "Median", "Longest run"
 LENGTHS = [("episodes", n) for n in (10, 30, 100, 300, 1000, 5000, 20_000)]
@@ -57,9 +57,9 @@ def worlds():
 
 
 def every_learner():
-    yield "World", *ALGORITHMS
+    yield "World", *LEARNERS
     for name, world in BUILT_IN.items():
-        runs = [world | {"algorithm": algorithm, "seed": 100} for algorithm in ALGORITHMS]
+        runs = [world | {"algorithm": algorithm, "seed": 100} for algorithm in LEARNERS]
         yield name, *(f"{share:.0%}" for share, _ in each(share_of_optimum, runs))
 
 
@@ -112,5 +112,5 @@ def other_lengths():
 def untuned():
     yield "Learner", *HEADER
     lakes = fresh_lakes(40, (4, 5, 6, 7, 8), (1 / 3,), seed=2029)
-    for name in ALGORITHMS:
+    for name in LEARNERS:
         yield name, *summary([lake | {"algorithm": name} for lake in lakes])

@@ -8,7 +8,7 @@ from random import Random
 
 from tests.random_worlds import BUILT_IN, fresh, maze, mdp
 from tui_lake import Config, train
-from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.config.algorithms import LEARNERS
 
 WORLDS = (
     *BUILT_IN.values(),
@@ -44,7 +44,7 @@ def troubled_runs(count, seed):
     worlds = (*WORLDS, *fresh(maze, 4, seed, sizes=(5, 7)), *fresh(mdp, 4, seed, sizes=(5, 20)))
     for number in range(count):
         world, first, second = rng.choice(worlds), *rng.sample(MISSTEPS, 2)
-        algorithm = rng.choice(["q-learning", rng.choice(list(ALGORITHMS))])
+        algorithm = rng.choice(["q-learning", rng.choice(list(LEARNERS))])
         yield world | first | second | {"algorithm": algorithm, "seed": number}
 
 

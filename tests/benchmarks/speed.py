@@ -20,7 +20,7 @@ from tests.benchmarks.timing import (
 from tui_lake import Config, solve, train
 from tui_lake.analysis.evaluation import greedy_policy, start_value
 from tui_lake.analysis.planning import policy_iteration, value_iteration
-from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.config.algorithms import LEARNERS
 from tui_lake.text import duration
 from tui_lake.worlds.catalogue import build_world
 
@@ -66,7 +66,7 @@ def training():
 def learners():
     yield "Learner", "Million steps a second, 8x8", "Slower than Q-learning", "64x64"
     reference = None
-    for name in ALGORITHMS:
+    for name in LEARNERS:
         small = our_rate(5, preset="classic", map="8x8", algorithm=name, steps=3_000_000)
         large = train(Config(map="random:64", algorithm=name, steps=10_000_000, score_every=10**7))
         reference = reference or small

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from tui_lake import Config, InputError, QLearningAgent
 from tui_lake.config import resolve
-from tui_lake.rule.agent import count_visit, new_agent
+from tui_lake.rule.agent import count_visit
 from tui_lake.rule.exploration import choose
-from tui_lake.rule.table import new_table, set_value
+from tui_lake.rule.table import store
+from tui_lake.training.agents import new_agent, new_table
 
 pytestmark = pytest.mark.filterwarnings("ignore:overflow")
 
@@ -18,7 +19,7 @@ def test_the_table_always_knows_its_best_actions(changes):
     table = new_table(np.zeros((1, 4)))
     for action, value in changes:
         before, count = table.values[0] == table.values.max(), table.changes[0]
-        set_value(table, 0, action, float(value))
+        store(table, 0, action, float(value))
         best = table.values[0] == table.values.max()
         assert (table.best[0], table.leader[0]) == (table.values.max(), best.argmax())
         assert table.n_leaders[0] == best.sum()

@@ -4,12 +4,15 @@ import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
-from tui_lake import Config
+from tui_lake import Config, train
+from tui_lake.compiling import record
 from tui_lake.config import resolve
-from tui_lake.config.algorithms import ALGORITHMS
-from tui_lake.rule.agent import Sizes, Step, count_visit, learner_named, new_agent
+from tui_lake.config.algorithms import LEARNERS
+from tui_lake.rule import Sizes
+from tui_lake.rule.agent import Step, count_visit
+from tui_lake.training.agents import new_agent, new_memory
 
-# The kernels run as plain Python here, where NumPy warns of the dice's wrap-around.
+# The kernels run as plain Python here, where NumPy warns of the generator's wrap-around.
 pytestmark = pytest.mark.filterwarnings("ignore:overflow")
 
 START = [[1.0, 2.0], [4.0, 8.0], [0.0, 0.0]]
@@ -19,8 +22,8 @@ class Pupil:
     def __init__(self, algorithm, start=START, **settings):
         settings = {"alpha": 0.5, "gamma": 0.9, "epsilon": 0.2} | settings
         self.agent = new_agent(resolve(Config(algorithm=algorithm, **settings)), np.array(start))
-        self.learner = learner_named(algorithm)
-        self.memory = self.learner.new_memory(Sizes(3, 2, 10, 2), np.array(start))
+        self.learner = LEARNERS[algorithm]
+        self.memory = record(**new_memory(self.learner.memory(Sizes(3, 2, 10, 2, np.array(start)))))
         self.q = self.agent.table.values
 
     def see(self, state, action, reward, next_state, *, ends=False, cut=False, then=0):
@@ -45,9 +48,7 @@ def test_one_step_targets(algorithm, settings, target):
     assert pupil.q == approx(np.array([[(1 + target) / 2, 2], [4, 8], [0, 0]]))
 
 
-@pytest.mark.parametrize(
-    "algorithm", [name for name in ALGORITHMS if ALGORITHMS[name].learns_values]
-)
+@pytest.mark.parametrize("algorithm", [name for name in LEARNERS if LEARNERS[name].learns_values])
 def test_truncation_is_bootstrapped_through_and_termination_is_not(algorithm):
     assert Pupil(algorithm).see(0, 0, 1.0, 1, ends=True, cut=True).target == 1
     assert Pupil(algorithm).see(0, 0, 1.0, 1, cut=True).target > 4
@@ -79,6 +80,23 @@ def test_q_lambda_cuts_its_traces_at_an_exploring_move(then, passed_back):
     pupil.see(0, 0, 0.0, 1, then=then)  # δ = 7.2 − 1
     pupil.see(1, then, 10.0, 2, ends=True)
     assert pupil.q[0, 0] == approx(1 + 0.5 * 6.2 + passed_back)
+
+
+def test_n_step_sarsa_waits_for_n_rewards_and_catches_up_at_the_end():
+    pupil = Pupil("n-step-sarsa", n_steps=2)
+    pupil.see(0, 0, 1.0, 1, then=1)
+    assert pupil.q.tolist() == START
+    pupil.see(1, 1, 2.0, 1, then=0)  # G = 1 + 0.9 x 2 + 0.81 x Q(1,0)
+    assert pupil.q[:2] == approx(np.array([[(1 + 6.04) / 2, 2], [4, 8]]))
+    pupil.see(1, 0, 10.0, 2, ends=True)  # G = 2 + 0.9 x 10, and then 10
+    assert pupil.q[1] == approx([(4 + 10) / 2, (8 + 11) / 2])
+
+
+@pytest.mark.parametrize("world", [{}, {"env": "windy", "max_steps": 30}])
+def test_one_step_of_n_step_sarsa_is_sarsa(world):
+    plain = train(Config(algorithm="sarsa", steps=20_000, **world))
+    stepwise = train(Config(algorithm="n-step-sarsa", n_steps=1, steps=20_000, **world))
+    assert np.array_equal(plain.q_table, stepwise.q_table)
 
 
 def test_dyna_q_repeats_what_it_has_seen():

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from tui_lake import Config, solve, train
-from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.config.algorithms import LEARNERS
 from tui_lake.render import layers
 from tui_lake.render.explanations import arrows, glossary, worked
 from tui_lake.render.run_view import RunView
@@ -169,7 +169,7 @@ def test_the_first_reward_is_worked_through():
     assert cursor.worked.changes == [(14, 2, 0, 0.1)]
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", LEARNERS)
 def test_every_learner_shows_its_own_update_and_stepping_changes_nothing(algorithm):
     config = Config(algorithm=algorithm, episodes=300)
     cursor = TimeCursor(new_run(config))

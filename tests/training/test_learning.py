@@ -6,7 +6,7 @@ import pytest
 from tests.random_worlds import BUILT_IN, arrays, fresh, maze, mdp
 from tests.toy_worlds import CASINO
 from tui_lake import Config, train
-from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.config.algorithms import LEARNERS
 
 
 def share_of_optimum(**settings):
@@ -14,7 +14,7 @@ def share_of_optimum(**settings):
     return 1 - (score.best_value - score.value) / abs(score.best_value)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", LEARNERS)
 def test_each_learner_does_well_untuned(algorithm):
     for lake in ({}, {"map": "random:5", "hole_density": 0.2, "map_seed": 901}):
         assert share_of_optimum(algorithm=algorithm, **lake) > 0.9

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tui_lake import Config, InputError, load, train
 from tui_lake.analysis.sampling import sample_score
-from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.config.algorithms import LEARNERS
 from tui_lake.training.starting import continued, lengthened, new_run
 
 
@@ -18,7 +18,7 @@ def assert_same(one, other):
     assert np.array_equal(one.curve, other.curve, equal_nan=True)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", LEARNERS)
 @settings(max_examples=5)
 @given(slices=st.lists(st.integers(1, 900), min_size=1, max_size=4))
 def test_slicing_saving_and_resuming_change_nothing(algorithm, slices):

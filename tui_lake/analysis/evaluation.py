@@ -4,10 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tui_lake.analysis.reach import leading_to
 from tui_lake.cancelling import cancellation_point, slices
 from tui_lake.compiling import compiled
 from tui_lake.worlds.model import Flags, Floats, Indices, Model
 
+# Without a discount, dawdling for ever would be as good as arriving.
+HIGHEST_GAMMA = 1 - 1e-6
 _NEGLIGIBLE = 1e-30
 _DENSE_STATES = 96
 
@@ -130,7 +133,7 @@ def _totals(model: Model, policy: Floats, time_in: Floats) -> tuple[float, float
 
 
 def state_values(model: Model, policy: Floats, gamma: float) -> Floats:
-    """Solve the Bellman equation v = r + γPv, for gamma below 1."""
+    """Solve the Bellman equation v = r + γPv, for gamma below 1 or a policy that always ends."""
     size = len(policy)
     weight = gamma * policy[:, :, None] * model.probability * ~model.terminated
     reward = (policy * model.expect(model.reward)).sum(axis=1)
@@ -148,6 +151,19 @@ def state_values(model: Model, policy: Floats, gamma: float) -> Floats:
         (weight[used], (rows, columns)), (size, size)
     )
     return np.asarray(spsolve(sparse.csc_array(system), reward), np.float64)
+
+
+def endless(model: Model, policy: Floats) -> Flags:
+    """For each state, whether no move of the policy can lead from there to an end."""
+    trapped = np.ones(len(policy), np.bool_)
+    trapped[leading_to(model, model.terminated, policy > 0)] = False
+    return trapped
+
+
+def policy_table(model: Model, policy: Floats, gamma: float) -> Floats:
+    """The policy's own Q-values."""
+    gamma = min(gamma, HIGHEST_GAMMA) if endless(model, policy).any() else gamma
+    return action_values(model, state_values(model, policy, gamma), gamma)
 
 
 def start_value(model: Model, policy: Floats, gamma: float, max_steps: int) -> float:

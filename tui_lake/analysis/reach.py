@@ -13,10 +13,14 @@ from tui_lake.worlds.world import World
 def reachable(world: World) -> Flags:
     """For each state, whether an agent can ever be there with a choice to make."""
     model = world.exact_model
-    sources, targets = _edges(model, np.ones(world.shape, np.bool_))
-    reached = np.zeros(world.n_states, np.bool_)
-    reached[_breadth_first(sources, targets, model.start > 0)] = True
-    return reached & world.playable
+    return reached_from(model, model.start > 0, np.ones(world.shape, np.bool_)) & world.playable
+
+
+def reached_from(model: Model, states: Flags, allowed: Flags) -> Flags:
+    """These states, and those that the allowed actions can lead to before the episode ends."""
+    reached = np.zeros(len(states), np.bool_)
+    reached[_breadth_first(*_edges(model, allowed), states)] = True
+    return reached
 
 
 def leading_to(model: Model, outcomes: Flags, allowed: Flags) -> Counts:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_lake.analysis.evaluation import follow, greedy_policy, start_value
-from tui_lake.analysis.planning import best_total, value_iteration
+from tui_lake.analysis.evaluation import follow, greedy_policy, policy_table, start_value
+from tui_lake.analysis.planning import best_total, plan
+from tui_lake.analysis.reach import reached_from
 from tui_lake.analysis.sampling import Sample
 from tui_lake.config import Settings
 from tui_lake.worlds.catalogue import build_world
-from tui_lake.worlds.model import Floats
+from tui_lake.worlds.model import Flags, Floats
 from tui_lake.worlds.world import World
 
 NEAR_OPTIMAL = 0.02
@@ -62,11 +63,32 @@ def ceiling(world: World) -> Ceiling:
 @lru_cache(maxsize=8)
 def optimum(world: World, gamma: float) -> Optimum:
     model = world.exact_model
-    q_table = value_iteration(model, gamma).q_table * world.playable[:, None]
+    q_table = plan(model, gamma).q_table * world.playable[:, None]
     policy = world.as_seen(greedy_policy(q_table, "random"))
     value = start_value(model, policy, gamma, world.max_steps)
     course = follow(model, policy, world.max_steps)
     return Optimum(q_table, policy, value, course.success, course.mean_return, course.time_in)
+
+
+class Truth(NamedTuple):
+    """What is so of a fixed policy."""
+
+    q_table: Floats
+    values: Floats
+    met: Flags
+    """The states in which it can come to choose."""
+
+
+@lru_cache(maxsize=8)
+def _truth(world: World, gamma: float, policy_bytes: bytes) -> Truth:
+    model, policy = world.exact_model, np.frombuffer(policy_bytes).reshape(world.shape)
+    q_table = policy_table(model, policy, gamma) * world.playable[:, None]
+    met = reached_from(model, model.start > 0, policy > 0) & world.playable
+    return Truth(q_table, (policy * q_table).sum(axis=1), met)
+
+
+def truth_about(world: World, policy: Floats, gamma: float) -> Truth:
+    return _truth(world, gamma, policy.tobytes())
 
 
 def best_value(world: World, gamma: float) -> float:
@@ -79,6 +101,10 @@ def near_optimal_from(best: float) -> float:
 
 def is_near_optimal(value: float, best: float) -> bool:
     return value >= near_optimal_from(best)
+
+
+def is_close_estimate(error: float, largest_value: float) -> bool:
+    return error <= NEAR_OPTIMAL * largest_value + 1e-12
 
 
 class OtherIce(NamedTuple):

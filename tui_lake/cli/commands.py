@@ -11,7 +11,6 @@ from typing import Any
 
 import click
 
-from tui_lake import __version__
 from tui_lake.cli.group import LazyGroup
 from tui_lake.cli.options import (
     PATH,
@@ -28,6 +27,7 @@ from tui_lake.cli.options import (
 from tui_lake.config import Config
 from tui_lake.config.algorithms import PLANNERS
 from tui_lake.errors import InputError
+from tui_lake.version import __version__
 
 DEFAULT_FPS = 2.5
 _RANKED_BY = (
@@ -101,10 +101,9 @@ def train(config: Config, out: Path | None, resume: Path | None, **options: Any)
 @app.command()
 @click.option(
     "--method",
-    type=click.Choice(PLANNERS),
-    default=PLANNERS[0],
+    type=click.Choice(list(PLANNERS)),
     metavar="NAME",
-    help=f"One of: {', '.join(PLANNERS)}. [default: {PLANNERS[0]}]",
+    help=f"One of: {', '.join(PLANNERS)}. [default: value-iteration]",
 )
 @run_out_option
 @json_option

@@ -9,6 +9,7 @@ import click
 
 from tui_lake.cli.group import SettingFlag
 from tui_lake.config import SETTINGS, Config, Setting
+from tui_lake.config.algorithms import algorithm_named
 from tui_lake.config.setting import as_text
 from tui_lake.config.typed_values import understand
 from tui_lake.errors import InputError
@@ -17,6 +18,7 @@ from tui_lake.storage.settings_file import read_settings
 
 Command = Callable[..., Any]
 
+_PAIRS = {"env_args": "--env-arg", "params": "--param"}
 PATH = click.Path(path_type=Path, readable=False)
 file_argument = click.argument("file", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -35,6 +37,8 @@ class Asked:
     def __init__(self, file: Path | None, flags: dict[str, Any]) -> None:
         self.file = file
         self.flags = Config(**flags)
+        if "algorithm" in flags:  # From here on, files may name it too.
+            algorithm_named(self.flags["algorithm"])
 
     def config(self) -> Config:
         base = read_settings(self.file, self.flags.get("env")) if self.file else Config()
@@ -47,7 +51,8 @@ def with_settings(command: Command) -> Command:
     @wraps(command)
     def collect(*arguments: Any, config: Path | None, **options: Any) -> Any:
         typed = {name: options.pop(name) for name in SETTINGS}
-        typed["env_args"] = _merge(typed["env_args"]) or None
+        for name in _PAIRS:
+            typed[name] = _merge(name, typed[name]) or None
         flags = {name: value for name, value in typed.items() if value is not None}
         return command(*arguments, settings=Asked(config, flags), **options)
 
@@ -80,7 +85,7 @@ def _flag(setting: Setting) -> Callable[[Any], Any]:
     if setting.kind is bool:
         return option(f"{setting.flag}/--no-{setting.name}", default=None)
     if setting.kind is dict:
-        return option(setting.flag, "--env-arg", multiple=True, metavar="NAME=VALUE")
+        return option(setting.flag, _PAIRS[setting.name], multiple=True, metavar="NAME=VALUE")
     if setting.choices:
         return option(
             setting.flag,
@@ -90,7 +95,7 @@ def _flag(setting: Setting) -> Callable[[Any], Any]:
     if setting.name == "env":
         return option(setting.flag, metavar="WORLD", shell_complete=_complete_world)
     metavar = {int: "N", float: "X"}.get(setting.kind, setting.name.upper())
-    kind = click.Path(readable=False) if setting.name == "map" else click.STRING
+    kind = click.Path(readable=False) if setting.name in ("map", "policy") else click.STRING
     return option(setting.flag, type=kind, metavar=metavar)
 
 
@@ -105,11 +110,11 @@ def _complete_world(context: click.Context, option: click.Parameter, typed: str)
     return _starting(built_in_kinds(), typed) or PATH.shell_complete(context, option, typed)
 
 
-def _merge(texts: tuple[str, ...]) -> dict[str, Any]:
+def _merge(name: str, texts: tuple[str, ...]) -> dict[str, Any]:
     merged: dict[str, Any] = {}
     for text in texts:
-        if not isinstance(pairs := understand(SETTINGS["env_args"], text), dict):
-            raise InputError(f"--env-args takes NAME=VALUE, not {text!r}.")
+        if not isinstance(pairs := understand(SETTINGS[name], text), dict):
+            raise InputError(f"{SETTINGS[name].flag} takes NAME=VALUE, not {text!r}.")
         merged |= pairs
     return merged
 

@@ -74,7 +74,7 @@ class Printer:
 
 
 def title(run: "Run") -> str:
-    seed = f" · seed {run.config.seed}" if run.steps else ""
+    seed = f" · seed {run.config.seed}" if run.steps and not run.config.plans else ""
     return f"{run.world.title} · {run.method}{seed}"
 
 

@@ -32,10 +32,10 @@ def pipeline(base: Config, skip_animation: bool, out: Path | None, svg: bool, fo
         drawings = [pool.executor.submit(_draw) for _ in range(pool.workers)]
 
         from tui_lake.analysis.sampling import usual_sample
+        from tui_lake.api.running import train
         from tui_lake.cli.output import Printer, title
         from tui_lake.cli.replay import animate
         from tui_lake.render.terminal.scores import describe_sample
-        from tui_lake.training.starting import train
         from tui_lake.worlds.episodes import play_one
 
         printer = Printer()

@@ -1,18 +1,24 @@
 from pathlib import Path
 
 from tui_lake import render
+from tui_lake.api import running
 from tui_lake.cli.output import Printer, note, note_unused, print_json, title
 from tui_lake.config import Config
+from tui_lake.config.algorithms import PLANNERS
 from tui_lake.render.run_view import RunView
 from tui_lake.storage.places import fresh_path
 from tui_lake.text import count, duration, number
-from tui_lake.training import starting
 
 
-def solve(config: Config, method: str, out: Path | None, as_json: bool) -> None:
-    run = starting.solve(config, method)
+def solve(config: Config, method: str | None, out: Path | None, as_json: bool) -> None:
+    run = running.solve(config, method)
     note(*run.notes)
-    note_unused(config, "solve")
+    note_unused(
+        config.without(*["algorithm"] * (config.get("algorithm") in PLANNERS))
+        if not run.config.plans
+        else (),
+        "solve",
+    )
     out = out or fresh_path(title(run), ".npz")
     run.save(out)
     residual = float(run.residuals[-1])
@@ -21,10 +27,14 @@ def solve(config: Config, method: str, out: Path | None, as_json: bool) -> None:
         return
     printer = Printer()
     effort = f"{count(len(run.residuals), 'iteration')} and {duration(run.seconds)}"
-    printer.print(title(run), f"Solved in {effort}, to a residual of {number(residual)}.")
+    plan = run.engine.plan_state()
+    ending = "Stopped after" if plan and not plan.is_settled else "Solved in"
+    printer.print(title(run), f"{ending} {effort}, to a residual of {number(residual)}.")
     if printer.console.is_terminal:
         size = (min(printer.console.width, 60), 6)
-        chart = render.progress.learning_chart(RunView.of(run), "residual", size, printer.look)
+        chart = render.progress.learning_chart(
+            RunView.of(run), "reward" if plan else "score", size, printer.look
+        )
         printer.print("", *chart)
     printer.score(run)
     printer.print(f"Saved {out}")

@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from tui_lake.api.running import new_run
 from tui_lake.cancelling import Cancelled, cancelled_when
 from tui_lake.cli.interrupts import deferred_interrupts
 from tui_lake.cli.options import check_free
@@ -16,7 +17,6 @@ from tui_lake.storage.run_file import is_run_path, is_sequel
 from tui_lake.text import count, duration
 from tui_lake.training.pacing import Slicer
 from tui_lake.training.run import Run
-from tui_lake.training.starting import new_run
 from tui_lake.training.summary import training_figures
 
 
@@ -61,6 +61,9 @@ def _report(run: Run, out: Path, as_json: bool) -> None:
         return
     printer, verb = Printer(), "Trained" if run.finished else "Interrupted after"
     amount = f"{count(run.episodes, 'episode')} ({count(run.steps, 'step')})"
+    if plan := run.engine.plan_state():
+        verb = ("Settled after" if plan.is_settled else "Stopped after") if run.finished else verb
+        amount = f"{count(run.iterations, 'iteration')} ({count(run.steps, 'backup')})"
     printer.print(title(run), f"{verb} {amount} in {duration(run.seconds)}.")
     printer.score(run)
     printer.print(f"Saved {out}")
@@ -70,20 +73,20 @@ def _report(run: Run, out: Path, as_json: bool) -> None:
 
 def _resume(file: Path, given: Config) -> Run:
     run = load(file, **given)
-    for unit in ("episodes", "steps"):
+    for unit in ("iterations",) if run.config.plans else ("episodes", "steps"):
         if (given.get(unit) or 2**62) < (done := getattr(run, unit)):
             raise InputError(
                 f"{file} already has {done:,} {unit}. --{unit} is the total, so "
                 "give a larger number."
             )
+    longer = "--iterations" if run.config.plans else "--episodes or --steps"
     if run.finished and run.origin.position.steps == run.steps:
         # Saving would label the run with settings that it never trained under.
         raise InputError(
-            f"{file} is finished, so the new settings would train nothing. Add a larger "
-            "--episodes or --steps."
+            f"{file} is finished, so the new settings would train nothing. Add a larger {longer}."
         )
     if run.finished:
-        run.notes.append("This run is finished. To train on, give a larger --episodes or --steps.")
+        run.notes.append(f"This run is finished. To train on, give a larger {longer}.")
     return run
 
 
@@ -111,9 +114,11 @@ def _train(run: Run, destination: Destination, interrupted: Callable[[], bool]) 
                 run.prepare()
             while not run.finished and not interrupted():
                 slicer.advance(run)
-                show(run.progress, count(run.episodes, "episode"))
+                show(run.progress, count(*run.length))
                 if not run.finished:
                     checkpointer.save_if_due()
         destination.save(run)
     except LakeError as error:
+        if not run.steps:  # There is nothing to lose.
+            raise
         raise type(error)(f"{error} {rescue(run)}") from error

@@ -8,8 +8,8 @@ from math import inf, sqrt
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from tui_lake.config.algorithms import ALGORITHMS, Regime
 from tui_lake.config.presets import PRESETS
+from tui_lake.rule.learner import Regime
 
 PATIENT_GAMMA = 0.999
 """Above this, taking longer costs a learner too little to notice."""
@@ -41,7 +41,11 @@ _REGIMES: dict[Regime, dict[str, Any]] = {
 _SHAPED = {"alpha": 0.3, "alpha_span": 300, "optimism": 0}
 _TUTORIAL = {name: value for name, value in PRESETS["classic"].items() if name != "episodes"}
 
+# With no policy to find, there is no use for optimism, and only noise to average away.
+_PREDICTION = {"alpha": 0.5, "alpha_span": 100, "optimism": 0}
+
 Values = Mapping[str, Any]
+"""The settings so far. With them is the `learner` that `algorithm` names."""
 
 
 class Scale(NamedTuple):
@@ -93,16 +97,23 @@ def step_budget(values: Values, scale: Scale) -> int:
         "wager": 2500,  # Episodes are short, and each takes room in the history.
     }.get(scale.regime, 10_000)
     steps = max(per_cell * scale.states * scale.actions, _MIN_STEPS)
-    return min(int(float(f"{steps * ALGORITHMS[values['algorithm']].effort:.2g}")), MAX_AUTO_STEPS)
+    return min(int(float(f"{steps * values['learner'].effort:.2g}")), MAX_AUTO_STEPS)
+
+
+def iteration_limit(scale: Scale) -> int:
+    """Without a discount, some values never settle."""
+    return int(float(f"{min(max(5e8 / (scale.states * scale.actions), 2e4), 1e6):.1g}"))
 
 
 def suited_to(values: Values, request: Values, scale: Scale) -> dict[str, Any]:
     """Where `default` departs from what the settings declare."""
     if values["preset"] != "default":
         return {}
-    learner, regime = ALGORITHMS[values["algorithm"]], scale.regime
+    learner, regime = values["learner"], scale.regime
     suited = {"alpha": values["alpha"], "alpha_cooling": values["steps"], **learner.defaults}
-    if not learner.learns_values:
+    if values["policy"]:
+        suited |= _PREDICTION
+    elif not learner.learns_values:
         suited |= learner.by_regime.get(regime, {})
         # A preference moves by alpha times an error, which is as large as the rewards are.
         suited["alpha"] = min(1.0, suited["alpha"] / (scale.largest_reward or 1))
@@ -124,7 +135,7 @@ def _brisk(values: Values, scale: Scale) -> dict[str, Any]:
     optimism so mild that the first real reward outshines it."""
     brisk: dict[str, Any] = {"alpha": 1.0, "epsilon": 0.1, "epsilon_span": 1000, "optimism": 0.3}
     brisk |= {"alpha_span": min(4 * scale.states, 100)} | _calming(values, scale)
-    brisk |= ALGORITHMS[values["algorithm"]].by_regime.get("brisk", {})
+    brisk |= values["learner"].by_regime.get("brisk", {})
     return brisk | (_SHAPED if values["shaping"] != "none" else {})
 
 
@@ -172,7 +183,7 @@ def half_life(name: str, values: Values, scale: Scale) -> int:
     """Visits until alpha or epsilon is halved."""
     if name == "alpha":
         return _ALPHA_HALF_LIFE
-    if scale.regime != "sparse" or not ALGORITHMS[values["algorithm"]].off_policy:
+    if scale.regime != "sparse" or not values["learner"].off_policy:
         return 100
     # On a small lake a random move is cheap. On a large one it can cost a long trip.
     return min(max(100_000 // scale.states, 100), 1500)
@@ -181,7 +192,7 @@ def half_life(name: str, values: Values, scale: Scale) -> int:
 def largest_return(values: Values, scale: Scale) -> float:
     """Untried moves that look this good get tried, so exploration needs no luck."""
     gamma = values["gamma"]
-    if not ALGORITHMS[values["algorithm"]].learns_values:
+    if not values["learner"].learns_values:
         return 0.0
     horizon = scale.max_steps if gamma == 1 else 1 / (1 - gamma)
     return float(min(scale.last_reward + scale.step_reward * horizon, 1e9))

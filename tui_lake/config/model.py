@@ -6,16 +6,20 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, InstanceOf, JsonValue
 
-from tui_lake.config.algorithms import ALGORITHMS, Algorithm
+from tui_lake.config.algorithms import ALGORITHMS, LEARNERS, Planner, Stage, name_of
+from tui_lake.config.fixed_policy import RANDOM, FixedPolicy
 from tui_lake.config.limits import MAX_STATES, MAX_STEP_LIMIT
 from tui_lake.config.presets import PRESETS
 from tui_lake.config.setting import AUTO, Group, Setting, declare
 from tui_lake.config.world_file import WorldFile
+from tui_lake.rule.learner import Algorithm
+from tui_lake.text import one_line
 
 if TYPE_CHECKING:
     from tui_lake.config.request import Config
 
 MAX_EPISODES = 50_000_000
+MAX_ITERATIONS = 10_000_000
 _MAX_COUNT = 10**12
 _REWARD_LIMITS: dict[str, Any] = {"ge": -1e6, "le": 1e6}
 
@@ -27,12 +31,16 @@ def _is_random(config: "Settings") -> bool:
     return "map" in config.takes and str(config.map).startswith("random:")
 
 
-def _own(name: str) -> Condition:
-    return lambda config: name in config.learner.extra_settings
+def _plans(config: "Settings") -> bool:
+    return config.plans
+
+
+def _explores(config: "Settings") -> bool:
+    return config.learner.learns_values and not config.policy
 
 
 def _explores_by(rule: str) -> Condition:
-    return lambda config: config.learner.learns_values and config.exploration == rule
+    return lambda config: _explores(config) and config.exploration == rule
 
 
 _uses_epsilon = _explores_by("epsilon-greedy")
@@ -95,9 +103,14 @@ class WorldSettings:
     # fmt: on
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings(WorldSettings):
     """Every setting of one run, worked out. Only `resolve` and run files make one."""
+
+    learner: Algorithm = field(compare=False, repr=False)
+    """What `algorithm` stood for when the run was made."""
+    own: Mapping[str, Any] = field(repr=False)
+    """The values of the settings that built-in learners declare. They are attributes too."""
 
     # fmt: off
     preset: str = declare(
@@ -122,7 +135,29 @@ class Settings(WorldSettings):
         ge=1, le=MAX_EPISODES)
 
     algorithm: str = declare(
-        "q-learning", "Learner", "The update rule.", choices=tuple(ALGORITHMS))
+        "q-learning", "Learner",
+        "A learner, a planner, or a learner of your own as FILE.py or module:NAME.",
+        choices=tuple(ALGORITHMS))
+    params: dict[str, JsonValue] = declare(
+        {}, "Learner", "Settings that your own learner declares, as in caution=0.3.",
+        when=lambda config: bool(config.params))
+    policy: str | InstanceOf[FixedPolicy] | None = declare(
+        AUTO, "Learner",
+        "Hold a policy fixed, and find its values: random, or a file with a policy, a table or a "
+        "run. Auto looks for the best policy.")
+    order: Literal["synchronous", "in-place", "goal-first"] = declare(
+        "synchronous", "Learner",
+        "A planner's sweeps read the last sweep's values; or the newest, going by state number or "
+        "outwards from the goal.",
+        when=_plans)
+    iterations: int = declare(
+        AUTO, "Learner", "A planner stops after this many, if its values have not settled by then.",
+        when=_plans, ge=1, le=MAX_ITERATIONS)
+    tolerance: float | None = declare(
+        AUTO, "Learner",
+        "Values have settled once a sweep changes none by as much. Auto is a billionth of each "
+        "value's own size.",
+        when=_plans, ge=0, le=1e6)
     gamma: float = declare(
         0.99, "Learner", "The discount: what a reward is worth one step earlier.", ge=0, le=1)
     alpha: float = declare(
@@ -153,24 +188,10 @@ class Settings(WorldSettings):
         "What the table starts at. Auto is as hopeful as suits the world's rewards, which lures "
         "the agent to untried moves.",
         when=lambda config: config.learner.learns_values, ge=-1e9, le=1e9)
-    trace_decay: float = declare(
-        0.5, "Learner", "Lambda: how far back along the path each error is passed.",
-        when=_own("trace_decay"), ge=0, le=1)
-    planning_steps: int = declare(
-        5, "Learner", "Updates from the learned model after each real step.",
-        when=_own("planning_steps"), ge=0, le=1000)
-    critic_alpha: float = declare(
-        0.02, "Learner", "The learning rate of the state values that judge the policy.",
-        when=_own("critic_alpha"), ge=0, le=1)
-    open_mind: float = declare(
-        0.007, "Learner",
-        "How hard the policy is pulled towards even odds, as a share of the state's value. The "
-        "textbook has 0.",
-        when=_own("open_mind"), ge=0, le=1)
 
     exploration: Literal["epsilon-greedy", "softmax", "ucb"] = declare(
         "epsilon-greedy", "Exploration", "How the agent picks its moves while it learns.",
-        when=lambda config: config.learner.learns_values)
+        when=_explores)
     epsilon: float = declare(
         1.0, "Exploration", "The chance of a random move, at first.",
         when=_uses_epsilon, ge=0, le=1)
@@ -204,16 +225,59 @@ class Settings(WorldSettings):
         0.5, "Exploration", "UCB: the weight of the bonus for seldom-tried moves.",
         when=_explores_by("ucb"), ge=0, le=1e6)
     ties: Literal["random", "first"] = declare(
-        "random", "Exploration", "Which of equally good actions is taken, in acting and scoring.")
+        "random", "Exploration", "Which of equally good actions is taken, in acting and scoring.",
+        when=lambda config: not config.policy)
     # fmt: on
 
     @classmethod
-    def checked(cls, request: "Config", takes: frozenset[str], values: Mapping[str, Any]) -> Self:
-        return cls(request, takes, **{n: each.checked(values[n]) for n, each in SETTINGS.items()})
+    def checked(
+        cls, request: "Config", takes: frozenset[str], learner: Algorithm, values: Mapping[str, Any]
+    ) -> Self:
+        values = {**values, "algorithm": SETTINGS["algorithm"].default}
+        shared = {each.name: each.checked(values[each.name]) for each in _DECLARED}
+        own = {name: each.checked(values[name]) for name, each in _BUILT_IN_OWN.items()}
+        for name, each in own_settings(learner).items():
+            among = own if name in own else shared["params"]
+            among[name] = each.checked(among.get(name, each.default))
+        shared["algorithm"] = name_of(learner)
+        return cls(request, takes, learner=learner, own=own, **shared)
+
+    if not TYPE_CHECKING:  # Or it would let any misspelling pass.
+
+        def __getattr__(self, name):
+            if name not in _BUILT_IN_OWN:
+                raise AttributeError(f"There is no setting {name!r}.")
+            return self.own[name]
 
     @property
-    def learner(self) -> Algorithm:
-        return ALGORITHMS[self.algorithm]
+    def plans(self) -> bool:
+        return isinstance(self.learner, Planner)
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        """What one iteration of a planner consists of. A learner has none."""
+        if not isinstance(self.learner, Planner):
+            return ()
+        return ("evaluation",) if self.policy else self.learner.stages
+
+    @property
+    def method(self) -> str:
+        """What a run with these settings does, in words."""
+        if not self.policy:
+            return self.learner.title
+        policy = "the random policy" if self.policy == RANDOM else one_line(str(self.policy), 40)
+        title = self.learner.title.removesuffix(" control")
+        return f"evaluation of {policy}" if self.plans else f"{title} estimate of {policy}"
+
+    @property
+    def pinned_request(self) -> "Config":
+        """The request, holding this run's learner itself. The file that it named may be gone."""
+        named = "algorithm" in self.request
+        return self.request.merge(algorithm=self.learner) if named else self.request
+
+    def own_values(self) -> dict[str, Any]:
+        """Of the settings that this run's learner declares."""
+        return {name: {**self.own, **self.params}[name] for name in self.learner.settings}
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in SETTINGS}
@@ -232,6 +296,19 @@ class Settings(WorldSettings):
 
 
 _DECLARED = [Setting.from_field(each) for each in fields(Settings) if each.metadata]
+
+
+def own_settings(learner: Algorithm) -> dict[str, Setting]:
+    return {
+        name: Setting.from_parameter(name, parameter, [each.name for each in _DECLARED])
+        for name, parameter in learner.settings.items()
+    }
+
+
+_BUILT_IN_OWN = {n: each for one in LEARNERS.values() for n, each in own_settings(one).items()}
 SETTINGS = {
-    each.name: each for group in get_args(Group) for each in _DECLARED if each.group == group
+    each.name: each
+    for group in get_args(Group)
+    for each in (*_DECLARED, *_BUILT_IN_OWN.values())
+    if each.group == group
 }

@@ -6,11 +6,15 @@ from difflib import get_close_matches
 from reprlib import repr as short_repr
 from typing import Any
 
+from tui_lake.config.algorithms import ALGORITHMS, name_of
+from tui_lake.config.fixed_policy import FixedPolicy
 from tui_lake.config.model import SETTINGS
+from tui_lake.config.own_learners import names_code
 from tui_lake.config.setting import AUTO, Setting
 from tui_lake.config.typed_values import understand
 from tui_lake.config.world_file import WorldFile
 from tui_lake.errors import InputError
+from tui_lake.rule.learner import Algorithm
 
 _OVERRULES = {
     "episodes": ("steps",),
@@ -30,6 +34,11 @@ class Config(Mapping[str, Any]):
 
     def __init__(self, /, **chosen: Any) -> None:
         checked = {name: _checked(setting_named(name), value) for name, value in chosen.items()}
+        # A built-in learner's setting is the same one, however it is given.
+        for name in checked.get("params", {}).keys() & SETTINGS.keys():
+            checked[name] = _checked(SETTINGS[name], checked["params"].pop(name))
+        if checked.get("params") == {}:
+            del checked["params"]
         self._chosen = {name: checked[name] for name in SETTINGS if name in checked}
         for name in ("alpha", "epsilon"):
             start, floor = checked.get(name, 1), checked.get(f"{name}_min", 0)
@@ -72,17 +81,29 @@ class Config(Mapping[str, Any]):
         if "env" in later and "env" in self and _stem(later.env) != _stem(self.env):
             for name in ("env_args", "bins", "bounds"):
                 kept.pop(name, None)
+        if "algorithm" in later and name_of(later["algorithm"]) in ALGORITHMS:
+            kept.pop("params", None)
+        if "params" in later:
+            later = Config(**{**later, "params": kept.get("params", {}) | later["params"]})
         if later.get("slippery") is False:
             kept.pop("success_rate", None)
         return Config(**{**kept, **later})
 
     def as_json(self) -> dict[str, Any]:
         """In plain values, from which `Config(**values)` makes this request again."""
-        return {n: v.as_json() if isinstance(v, WorldFile) else v for n, v in self.items()}
+        return {name: as_json(value) for name, value in self.items()}
 
     def without(self, *names: str) -> "Config":
         """Hand these settings back to the preset."""
-        return Config(**{name: value for name, value in self.items() if name not in names})
+        params = {n: value for n, value in self.get("params", {}).items() if n not in names}
+        kept = {**self, "params": params}
+        return Config(**{name: value for name, value in kept.items() if name not in names})
+
+
+def as_json(value: Any) -> Any:
+    if isinstance(value, WorldFile | FixedPolicy):
+        return value.as_json()
+    return name_of(value) if isinstance(value, Algorithm) else value
 
 
 def setting_named(name: str) -> Setting:
@@ -99,4 +120,9 @@ def _stem(env: str | WorldFile) -> str:
 
 def _checked(setting: Setting, typed: Any) -> Any:
     value = understand(setting, typed)
+    if setting.name == "algorithm":
+        if isinstance(value, Algorithm):
+            return name_of(value) if value in ALGORITHMS.values() else value
+        if isinstance(value, str) and names_code(value):
+            return value
     return AUTO if value is AUTO and setting.default is AUTO else setting.checked(value)

@@ -10,12 +10,15 @@ from math import ceil
 from typing import Any
 
 from tui_lake.config import defaults
+from tui_lake.config.algorithms import ALGORITHMS, PREDICTOR, algorithm_named, can_predict
 from tui_lake.config.defaults import SMALL_LAKE, Scale
-from tui_lake.config.model import MAX_EPISODES, SETTINGS, Settings, WorldSettings
+from tui_lake.config.model import MAX_EPISODES, SETTINGS, Settings, WorldSettings, own_settings
 from tui_lake.config.presets import PRESETS
 from tui_lake.config.request import Config
 from tui_lake.config.setting import AUTO
+from tui_lake.config.typed_values import understand
 from tui_lake.errors import InputError
+from tui_lake.rule.learner import Algorithm
 
 MAX_CURVE_POINTS = 100_000
 _MAX_AUTO_EPISODES = 5_000_000
@@ -48,8 +51,11 @@ def resolve(
     """
     if scale is None:
         scale = SMALL_LAKE._replace(takes=frozenset(request)) if "env" in request else SMALL_LAKE
+    learner = _algorithm_of(request)
     hinted = _with_hints(request, scale.hints)
-    values = _layered(hinted, scale.implied) | {"max_steps": scale.max_steps}
+    values = _layered(hinted, scale.implied, learner)
+    values |= {"max_steps": scale.max_steps, "learner": learner}
+    values["iterations"] = values["iterations"] or defaults.iteration_limit(scale)
     _settle_length(values, scale)
     suited = suit(values, hinted, scale)
     values |= {name: suited[name] for name in suited if hinted.get(name) is AUTO}
@@ -61,7 +67,32 @@ def resolve(
         if from_table and name not in request:  # Knowledge is not met with a beginner's boldness.
             values[name] = min(values[name], _GENTLE_START)
         _settle_schedule(name, values, hinted, scale)
-    return Settings.checked(request, scale.takes, values)
+    _settle_own(values, request)
+    return Settings.checked(request, scale.takes, learner, values)
+
+
+def _algorithm_of(request: Config) -> Algorithm:
+    predicts = request.get("policy") is not AUTO
+    usual = PREDICTOR if predicts else SETTINGS["algorithm"].default
+    learner = algorithm_named(request.get("algorithm", usual))
+    if predicts and not can_predict(learner):
+        able = ", ".join(name for name, each in ALGORITHMS.items() if can_predict(each))
+        raise InputError(
+            f"{learner.title} looks for the best policy, so it cannot value a fixed one. "
+            f"These can: {able}."
+        )
+    return learner
+
+
+def _settle_own(values: Values, request: Config) -> None:
+    learner, given = values["learner"], request.get("params", {})
+    own = own_settings(learner)
+    if unknown := given.keys() - own.keys():
+        raise InputError(
+            f"{learner.title} has no setting {min(unknown)!r}. Its own: {', '.join(own) or 'none'}."
+        )
+    values["params"] = {name: values[name] for name in own if name not in SETTINGS}
+    values["params"] |= {name: understand(own[name], value) for name, value in given.items()}
 
 
 def _with_hints(request: Config, hints: Mapping[str, Any]) -> Config:
@@ -73,9 +104,12 @@ def _with_hints(request: Config, hints: Mapping[str, Any]) -> Config:
     return Config(**kept).without(*_implied_by(Config(**chosen))).merge(**chosen)
 
 
-def _layered(request: Config, of_world: Mapping[str, Any]) -> Values:
+def _layered(
+    request: Config, of_world: Mapping[str, Any], learner: Algorithm | None = None
+) -> Values:
     preset = PRESETS[request.get("preset", "default")]
-    values = {**_DECLARED, **preset, **of_world, **_implied_by(request), **request}
+    own = {name: each.default for name, each in own_settings(learner).items()} if learner else {}
+    values = {**_DECLARED, **own, **preset, **of_world, **_implied_by(request), **request}
     # "Auto" leaves it to the world, which also knows its own name best.
     return values | {n: v for n, v in of_world.items() if n == "env" or values[n] is AUTO}
 

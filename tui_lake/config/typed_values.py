@@ -8,6 +8,8 @@ from os import PathLike, fspath
 from reprlib import repr as short_repr
 from typing import Any
 
+from tui_lake.config.fixed_policy import RANDOM, FixedPolicy
+from tui_lake.config.own_learners import names_code
 from tui_lake.config.setting import Setting
 from tui_lake.config.world_file import WorldFile
 from tui_lake.errors import InputError
@@ -22,9 +24,9 @@ def understand(setting: Setting, value: Any) -> Any:
     """Turn everyday spellings into plain values. What stays unclear is left to validation."""
     if isinstance(value, PathLike):
         return fspath(value)
-    if setting.name == "env" and isinstance(value, dict):
+    if setting.name in ("env", "policy") and isinstance(value, dict):
         with suppress(ValueError, TypeError, KeyError):
-            return WorldFile.from_json(value)
+            return (WorldFile if setting.name == "env" else FixedPolicy).from_json(value)
     if setting.name == "bins" and isinstance(value, Integral) and not isinstance(value, bool):
         return (value,)
     if setting.name == "bounds" and isinstance(value, list | tuple):
@@ -34,7 +36,9 @@ def understand(setting: Setting, value: Any) -> Any:
     text = value.strip()
     if setting.default is None and text.lower() in ("auto", ""):
         return None
-    if setting.choices:
+    if setting.name == "policy" and text.lower() == RANDOM:
+        return RANDOM
+    if setting.choices and not (setting.name == "algorithm" and names_code(text)):
         return text.lower().replace("_", "-")
     if setting.kind is dict:
         return _keywords(text)

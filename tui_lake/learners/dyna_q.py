@@ -4,51 +4,50 @@ The book's model remembers only the last outcome of each action, which is wrong 
 This one counts the outcomes, and imagines each as often as it really came.
 """
 
-from typing import NamedTuple
-
-import numpy as np
-
-from tui_lake.compiling import kernel
 from tui_lake.learners import q_learning
-from tui_lake.rule.agent import Agent, Learner, NoMemory, Sizes, Step, Update
-from tui_lake.rule.chance import below
-from tui_lake.worlds.model import Counts, Flags, Floats, Indices
+from tui_lake.learners.tempers import CURIOUS
+from tui_lake.rule import (
+    Agent,
+    Layout,
+    Learner,
+    Memory,
+    Parameter,
+    Sizes,
+    Step,
+    Update,
+    actions,
+    below,
+    counts,
+    flags,
+    numbers,
+    states,
+)
+from tui_lake.rule.learner import Counted
 
 
-class LearnedModel(NamedTuple):
-    counts: Counts
-    """Indexed by state, action and outcome, as are the next three."""
-    next_states: Indices
-    mean_rewards: Floats
-    terminated: Flags
-    states: Indices
-    """With `actions`, the pairs tried so far: the first `tried[0]` entries."""
-    actions: Indices
-    tried: Counts
+def learned_model(size: Sizes) -> Layout:
+    by_outcome, pairs = (size.states, size.actions, size.max_outcomes), size.table.size
+    return {
+        "counts": counts(*by_outcome),
+        "next_states": states(*by_outcome),
+        "mean_rewards": numbers(*by_outcome),
+        "terminated": flags(*by_outcome),
+        # The pairs tried so far are the first `tried[0]` of these:
+        "states": states(pairs),
+        "actions": actions(pairs),
+        "tried": counts(1, up_to=pairs),
+    }
 
 
-def new_memory(sizes: Sizes, values: Floats) -> LearnedModel:
-    shape = (sizes.states, sizes.actions, sizes.max_outcomes)
-    return LearnedModel(
-        *(np.zeros(shape, np.int64), np.zeros(shape, np.uint32)),
-        *(np.zeros(shape), np.zeros(shape, np.bool_)),
-        *(np.zeros(values.size, np.uint32), np.zeros(values.size, np.uint32)),
-        np.zeros(1, np.int64),
-    )
-
-
-@kernel
-def learn(agent: Agent, model: LearnedModel, step: Step) -> Update:
-    no_memory = NoMemory(model.tried)
-    update = q_learning.learn(agent, no_memory, step)
+def learn(agent: Agent, model: Memory, step: Step) -> Update:
+    update = q_learning.learn(agent, model, step)
     _remember(model, step)
-    for _ in range(agent.tuning.planning_steps):
-        q_learning.learn(agent, no_memory, _imagine(agent, model))
+    for _ in range(agent.own.planning_steps):
+        q_learning.learn(agent, model, _imagine(agent, model))
     return update
 
 
-@kernel
-def _remember(model: LearnedModel, step: Step) -> None:
+def _remember(model: Memory, step: Step) -> None:
     state, action, counts = step.state, step.action, model.counts
     if counts[state, action, 0] == 0 and model.tried[0] < len(model.states):
         model.states[model.tried[0]], model.actions[model.tried[0]] = state, action
@@ -74,25 +73,39 @@ def _remember(model: LearnedModel, step: Step) -> None:
     model.mean_rewards[at] += (step.reward - model.mean_rewards[at]) / counts[at]
 
 
-@kernel
-def _imagine(agent: Agent, model: LearnedModel) -> Step:
-    pair = below(agent.dice, model.tried[0])
-    state, action = model.states[pair] + 0, model.actions[pair] + 0
+def _imagine(agent: Agent, model: Memory) -> Step:
+    pair = below(agent.rng, model.tried[0])
+    state, action = model.states[pair], model.actions[pair]
     total = 0
     for slot in range(model.counts.shape[2]):
         total += model.counts[state, action, slot]
-    remaining, drawn = below(agent.dice, total), 0
+    remaining, drawn = below(agent.rng, total), 0
     for slot in range(model.counts.shape[2] - 1):
         remaining -= model.counts[state, action, slot]
         drawn += remaining >= 0
     at = (state, action, drawn)
-    next_state = model.next_states[at] + 0
+    next_state = model.next_states[at]
     return Step(state, action, model.mean_rewards[at], next_state, model.terminated[at], False, 0)
 
 
 LEARNER = Learner(
+    "Dyna-Q",
     learn,
+    about="Learns a model too, and practises on it between steps.",
+    settings={
+        "planning_steps": Parameter(
+            5, "Updates from the learned model after each real step.", 0, 1000
+        )
+    },
+    memory=learned_model,
+    off_policy=True,
     next_value="the best value in the next state",
-    new_memory=new_memory,
     side_effect="it also learned from steps imagined with its model",
+    counted=lambda model: Counted(*model[:4]),
+    backups=lambda agent, model, steps: steps * (1 + agent.own.planning_steps),
+    defaults=CURIOUS,
+    # Each real step brings several updates, so each should be smaller.
+    by_regime={"brisk": {"alpha": 0.3}, "wager": {"alpha": 0.003}},
+    effort=0.4,
+    rank=8,
 )

@@ -1,13 +1,25 @@
 """The step that REINFORCE and actor-critic share, for a softmax over preferences h (13.1)."""
 
-from tui_lake.compiling import kernel
-from tui_lake.rule.agent import Agent, Update, learning_rate
-from tui_lake.rule.exploration import softmax
+from tui_lake.rule import Agent, Parameter, Update, learning_rate
+from tui_lake.rule.arrays import Floats
+from tui_lake.rule.exploration import find_probabilities
 from tui_lake.rule.table import rank
-from tui_lake.worlds.model import Floats
+
+CRITIC = {
+    "critic_alpha": Parameter(
+        0.02, "The learning rate of the state values that judge the policy.", 0, 1
+    ),
+    "open_mind": Parameter(
+        0.007,
+        "How hard the policy is pulled towards even odds, as a share of the state's value. The "
+        "textbook has 0.",
+        0,
+        1,
+    ),
+}
+STEADY_GRADIENT = {"alpha": 0.3, "alpha_span": 100_000}
 
 
-@kernel
 def judge_and_adjust(
     agent: Agent,
     state_values: Floats,
@@ -25,14 +37,15 @@ def judge_and_adjust(
     """
     old = state_values[state]
     error = target - old
-    state_values[state] = old + agent.tuning.critic_alpha * error
+    state_values[state] = old + agent.own.critic_alpha * error
 
     rate = learning_rate(agent, state, action) * discount
-    softmax(agent, state, agent.odds)
-    for other, probability in enumerate(agent.odds):
+    find_probabilities(agent, state)
+    even = 1 / len(agent.probabilities)
+    for other, probability in enumerate(agent.probabilities):
         gradient = error * ((other == action) - probability)
-        evening_out = agent.tuning.open_mind * abs(old) * (1 / len(agent.odds) - probability)
+        evening_out = agent.own.open_mind * abs(old) * (even - probability)
         agent.table.values[state, other] += rate * (gradient + evening_out)
     rank(agent.table, state)
-    alpha = agent.tuning.critic_alpha
+    alpha = agent.own.critic_alpha
     return Update(state, action, next_value, target, old, alpha, state_values[state])

@@ -1,23 +1,21 @@
 """The steps of the present episode, for learners that wait for its end."""
 
-from typing import Any
+from tui_lake.rule import Layout, Memory, Sizes, Step, actions, counts, numbers, states
 
-import numpy as np
-
-from tui_lake.compiling import kernel
-from tui_lake.rule.agent import Sizes, Step
-from tui_lake.worlds.model import Counts, Floats, Indices
+WAITING = "learns nothing until the episode ends"
 
 
-def new_trajectory(sizes: Sizes) -> tuple[Indices, Indices, Floats, Counts]:
-    """A learner's `states`, `actions`, `rewards` and `length`."""
-    room = sizes.max_steps
-    states, actions = np.zeros((2, room), np.uint32)
-    return states, actions, np.zeros(room), np.zeros(1, np.int64)
+def trajectory(size: Sizes) -> Layout:
+    room = size.max_steps
+    return {
+        "states": states(room),
+        "actions": actions(room),
+        "rewards": numbers(room),
+        "length": counts(1, up_to=room, per_episode=True),
+    }
 
 
-@kernel
-def record(episode: Any, step: Step) -> int:
+def record(episode: Memory, step: Step) -> int:
     """Note a step. Returns how many there are to learn from: none until the episode ends."""
     time: int = min(episode.length[0], len(episode.states) - 1)
     episode.states[time], episode.actions[time] = step.state, step.action

@@ -8,19 +8,21 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 _FOLDERS = {
-    "": ("export", "measures"),
-    ".explanations": ("arrows", "glossary", "verdict", "worked"),
+    "": ("export", "measures", "scales"),
+    ".explanations": ("arrows", "backup", "glossary", "verdict", "worked"),
     ".pictures": ("camera", "window"),
     ".terminal": (
         *("cells", "charts", "comparison", "grid", "progress", "replay", "scores", "standings"),
-        *("log", "table"),
+        *("log", "plan_story", "table"),
     ),
 }
 
 if TYPE_CHECKING:
     from tui_lake.render import export as export
     from tui_lake.render import measures as measures
+    from tui_lake.render import scales as scales
     from tui_lake.render.explanations import arrows as arrows
+    from tui_lake.render.explanations import backup as backup
     from tui_lake.render.explanations import glossary as glossary
     from tui_lake.render.explanations import verdict as verdict
     from tui_lake.render.explanations import worked as worked
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from tui_lake.render.terminal import comparison as comparison
     from tui_lake.render.terminal import grid as grid
     from tui_lake.render.terminal import log as log
+    from tui_lake.render.terminal import plan_story as plan_story
     from tui_lake.render.terminal import progress as progress
     from tui_lake.render.terminal import replay as replay
     from tui_lake.render.terminal import scores as scores

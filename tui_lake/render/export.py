@@ -14,13 +14,15 @@ def figure_names(run: RunView) -> dict[str, bool]:
     """The figures that this run has, and whether each is among the usual ones."""
     has = {
         "reward": run.episodes > 0,
-        "success": run.episodes > 0,
+        "success": run.episodes > 0 or run.plan is not None,
         "heatmap": True,
         "policy": run.world.grid is not None,
         "error": run.optimal_table is not None,
         "residuals": len(run.residuals) > 0,
     }
-    return {name: name != "error" for name, present in has.items() if present}
+    return {
+        name: name != "error" or bool(run.config.policy) for name, present in has.items() if present
+    }
 
 
 def plan_export(run: Run, out: Path, figure: str | None = None) -> dict[str, list[Path]]:

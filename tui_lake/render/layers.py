@@ -30,21 +30,32 @@ class Layer:
 
 def _value_span(run: RunView) -> tuple[float, float]:
     """From zero to the optimal values, which holds still while the table moves."""
-    if not run.config.learner.learns_values:
+    if not run.has_values:
         return -1.0, 1.0
     table = run.table if run.optimal_table is None else run.optimal_table
-    values = table.max(axis=1)[run.world.playable]
+    by_state = (table * run.policy).sum(axis=1) if run.config.policy else table.max(axis=1)
+    values = by_state[run.world.playable]
     return float(values.min(initial=0)), float(values.max(initial=0))
+
+
+def value_name(sweeps: int) -> str:
+    """As in the book: V₃."""
+    return f"V{sweeps}".translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
 def _action(run: RunView) -> Layer:
     wrong = _mistakes(run).shown & run.known if run.world.model else None
-    return Layer("action", "best action", run.table.max(axis=1), run.known, wrong=wrong)
+    caption = "action" if run.config.policy or not run.has_values else "best action"
+    return Layer("action", caption, run.state_values, run.known, wrong=wrong)
 
 
 def _value(run: RunView) -> Layer:
-    caption = "value" if run.config.learner.learns_values else "preference"
-    return Layer("value", caption, run.table.max(axis=1), run.known, run.table, _value_span(run))
+    caption = "value" if run.has_values else "preference"
+    if run.config.policy:
+        caption = "the policy's value"
+    if run.plan and len(run.plan.stages) == 1 and not run.plan.is_settled:
+        caption = value_name(run.plan.iteration)
+    return Layer("value", caption, run.state_values, run.known, run.table, _value_span(run))
 
 
 def _visits(run: RunView) -> Layer:
@@ -55,6 +66,9 @@ def _visits(run: RunView) -> Layer:
 def _error(run: RunView) -> Layer:
     error = run.table - (run.table if run.optimal_table is None else run.optimal_table)
     largest, spans = abs(error).max(axis=1), (0, np.ptp(_value_span(run)) / 10)
+    if run.config.policy:
+        of_value = abs((error * run.policy).sum(axis=1))
+        return Layer("error", "distance from exact", of_value, run.world.playable, None, spans)
     return Layer("error", "distance from optimal", largest, run.world.playable, error, spans)
 
 
@@ -93,8 +107,12 @@ _LAYERS: dict[str, Callable[[RunView], Layer]] = {
 
 def available(run: RunView) -> list[str]:
     exact, grid = run.world.model is not None, run.world.grid
+    is_bare = run.config.learner.learns_values and not run.has_values  # Only a policy.
+    is_chart = bool(grid and not grid.is_a_place) and not run.config.policy
     possible = {
-        "action": bool(grid and not grid.is_a_place) and len(run.world.actions) <= ACTION_COLOURS,
+        "action": (is_chart or is_bare) and len(run.world.actions) <= ACTION_COLOURS,
+        "value": not is_bare or len(run.world.actions) > ACTION_COLOURS,
+        "visits": not run.plan and not is_bare,
         "error": run.optimal_table is not None,
         "mistakes": exact,
         "time": exact,

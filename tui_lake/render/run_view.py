@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from tui_lake.config import SETTINGS, Settings
+from tui_lake.rule.learner import Counted
 from tui_lake.training.history import CurvePoint, Episodes
 from tui_lake.worlds.model import Counts, Flags, Floats
 from tui_lake.worlds.world import World
 
 if TYPE_CHECKING:
+    from tui_lake.training.planner_engine import PlanState
     from tui_lake.training.run import Run
 
 
@@ -29,6 +31,8 @@ class RunView:
     world: World
     method: str
     table: Floats
+    has_values: bool
+    state_values: Floats
     policy: Floats
     visits: Counts
     known: Flags
@@ -47,6 +51,9 @@ class RunView:
     first_goal: int | None
     """The episode, counted from 1."""
     branches: tuple[tuple[int, str], ...]
+    plan: "PlanState | None"
+    counted: Counted | None
+    """The learner's own model of the world, if it keeps one."""
 
     @classmethod
     def of(cls, run: "Run") -> Self:
@@ -66,6 +73,8 @@ class RunView:
             world,
             run.method,
             run.q_table.copy(),
+            run.has_values,
+            run.values,
             run.policy,
             run.visits.copy(),
             run.known,
@@ -81,10 +90,13 @@ class RunView:
             values,
             goalless + 1 if run.engine.position.goals and goalless >= 0 else None,
             tuple(each for each in run.branches if each[0] <= run.episodes),
+            run.engine.plan_state(),
+            run.engine.counted(),
         )
 
     @property
     def episodes(self) -> int:
+        """0 for a planner."""
         return len(self.history.reward)
 
     @property
@@ -94,11 +106,19 @@ class RunView:
     @property
     def quantity(self) -> str:
         """What the table holds."""
-        return "Q-value" if self.config.learner.learns_values else "action preference"
+        if not self.config.learner.learns_values:
+            return "action preference"
+        return "Q-value" if self.has_values else "choice"
+
+    @property
+    def policy_name(self) -> str:
+        if self.config.policy:
+            return "fixed policy"
+        return "policy" if "improvement" in self.config.stages else "greedy policy"
 
     @property
     def uses_epsilon(self) -> bool:
         return SETTINGS["epsilon"].applies(self.config)
 
     def headline(self, point: CurvePoint) -> float:
-        return point.success if self.world.headline == "success" else point.mean_return
+        return point.headline(self.world.headline)

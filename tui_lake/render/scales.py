@@ -16,9 +16,22 @@ _WIDEST_LINEAR_SPAN = 20
 
 def x_axis(run: RunView) -> tuple[str, int]:
     """Whether the run's length is set in episodes or in steps, and that length."""
+    if run.plan:  # Its end is not known, so the axis grows a tenfold at a time.
+        so_far = max(run.plan.iteration, 1)
+        return "iterations", so_far if run.is_finished else 10 ** len(str(so_far))
     if run.config.steps and run.episodes < (run.config.episodes or 0):
         return "steps", run.config.steps
     return "episodes", run.config.episodes or 0
+
+
+def times(run: RunView, unit: str) -> list[float]:
+    """When each point of the curve was. A run's time is shared out evenly among its backups."""
+    if unit == "iterations":
+        return [point.episodes / len(run.config.stages) for point in run.curve]
+    if unit == "ms":
+        each = 1000 * run.seconds / max(run.curve[-1].backups, 1)
+        return [each * point.backups for point in run.curve]
+    return [getattr(point, unit) for point in run.curve]
 
 
 class LogScale(NamedTuple):

@@ -1,50 +1,42 @@
 """Choosing an action: epsilon-greedy (2.2), upper confidence bounds (2.7) and softmax (13.1)."""
 
-from math import exp, log, sqrt
+from math import exp, inf, log, sqrt
 
-import numpy as np
-
-from tui_lake.compiling import kernel
-from tui_lake.rule.agent import EPSILON_GREEDY, SOFTMAX, Agent
+from tui_lake.casts import as_int
+from tui_lake.rule.agent import EPSILON_GREEDY, FIXED, UCB, Agent, best_value
 from tui_lake.rule.chance import below, uniform
 from tui_lake.rule.schedules import after_visits
-from tui_lake.worlds.model import Floats
 
 
-@kernel
 def choose(agent: Agent, state: int) -> tuple[int, bool]:
     """The action to take while learning, and whether it was taken in order to explore."""
     if agent.tuning.exploration == EPSILON_GREEDY:
-        if uniform(agent.dice) < epsilon_in(agent, state):
-            return below(agent.dice, agent.table.values.shape[1]), True
+        if uniform(agent.rng) < epsilon_in(agent, state):
+            return below(agent.rng, agent.table.values.shape[1]), True
         best = greedy(agent, state)
         action = _close_call(agent, state, best) if agent.tuning.close_call else best
         return action, action != best
-    if agent.tuning.exploration == SOFTMAX:
-        action = _draw_from_softmax(agent, state)
-    else:
-        action = _highest_bound(agent, state)
+    is_ucb = agent.tuning.exploration == UCB
+    action = _highest_bound(agent, state) if is_ucb else _draw(agent, state)
     return action, agent.table.values[state, action] < agent.table.best[state]
 
 
-@kernel
 def epsilon_in(agent: Agent, state: int) -> float:
     return after_visits(agent.tuning.epsilon, agent.epsilon[0], agent.state_visits[state])
 
 
-@kernel
 def greedy(agent: Agent, state: int) -> int:
+    """The action of the highest value, with ties broken as the settings say."""
     table = agent.table
-    action: int = table.leader[state] + 0
+    action = as_int(table.leader[state])
     if table.n_leaders[state] > 1 and agent.tuning.random_ties:
-        for _ in range(below(agent.dice, table.n_leaders[state])):
+        for _ in range(below(agent.rng, table.n_leaders[state])):
             action += 1
             while table.values[state, action] != table.best[state]:
                 action += 1
     return action
 
 
-@kernel
 def _close_call(agent: Agent, state: int, best_action: int) -> int:
     """Half the time, draw an action, and take it if it is nearly as good as the best.
 
@@ -52,13 +44,12 @@ def _close_call(agent: Agent, state: int, best_action: int) -> int:
     unsettled, for want of tries. Trying those more often costs next to nothing.
     """
     n_actions, best = agent.table.values.shape[1], agent.table.best[state]
-    draw = below(agent.dice, 2 * n_actions)
+    draw = below(agent.rng, 2 * n_actions)
     rival = draw // 2
     is_close = agent.table.values[state, rival] >= best - agent.tuning.close_call * abs(best)
     return rival if is_close & (draw % 2 == 0) else best_action
 
 
-@kernel
 def policy_value(agent: Agent, state: int) -> float:
     """The mean value of a state's actions, weighted by how often `choose` takes each."""
     values = agent.table.values
@@ -70,50 +61,58 @@ def policy_value(agent: Agent, state: int) -> float:
         epsilon = epsilon_in(agent, state)
         best = agent.table.best[state]
         return float(best + epsilon * (total / n_actions - best))
-    if agent.tuning.exploration == SOFTMAX:
-        softmax(agent, state, agent.odds)
-        for action in range(n_actions):
-            total += agent.odds[action] * values[state, action]
-        return total
-    return float(values[state, _highest_bound(agent, state)])
+    if agent.tuning.exploration == UCB:
+        return float(values[state, _highest_bound(agent, state)])
+    find_probabilities(agent, state)
+    for action in range(n_actions):
+        total += agent.probabilities[action] * values[state, action]
+    return total
 
 
-@kernel
-def softmax(agent: Agent, state: int, odds: Floats) -> None:
-    """Write each action's probability into `odds`."""
-    total = 0.0
-    for action in range(len(odds)):
+def state_value(agent: Agent, state: int) -> float:
+    """V(s) of the policy that the run is scored by: the greedy one, or the one held fixed."""
+    if agent.tuning.exploration == FIXED:
+        return policy_value(agent, state)
+    return best_value(agent, state)
+
+
+def find_probabilities(agent: Agent, state: int) -> None:
+    """Fill in `agent.probabilities`, from the fixed policy or else by softmax."""
+    probabilities, total = agent.probabilities, 0.0
+    if agent.tuning.exploration == FIXED:
+        for action in range(len(probabilities)):
+            probabilities[action] = agent.fixed_policy[state, action]
+        return
+    for action in range(len(probabilities)):
         # Measured from the best value, so that exp cannot overflow.
         gap = agent.table.values[state, action] - agent.table.best[state]
-        odds[action] = exp(max(gap / agent.tuning.temperature, -100.0))
-        total += odds[action]
-    for action in range(len(odds)):
-        odds[action] /= total
+        probabilities[action] = exp(max(gap / agent.tuning.temperature, -100.0))
+        total += probabilities[action]
+    for action in range(len(probabilities)):
+        probabilities[action] /= total
 
 
-@kernel
-def _draw_from_softmax(agent: Agent, state: int) -> int:
-    softmax(agent, state, agent.odds)
-    remaining, drawn = uniform(agent.dice), 0
-    for action in range(len(agent.odds) - 1):
-        remaining -= agent.odds[action]
+def _draw(agent: Agent, state: int) -> int:
+    find_probabilities(agent, state)
+    remaining, drawn = uniform(agent.rng), 0
+    for action in range(len(agent.probabilities) - 1):
+        remaining -= agent.probabilities[action]
         drawn += remaining >= 0
     return drawn
 
 
-@kernel
 def _highest_bound(agent: Agent, state: int) -> int:
     """The action with the largest Q(s,a) + c √(ln N(s) / N(s,a)); untried ones first."""
     log_visits = log(max(agent.state_visits[state], 1))
-    highest, chosen, n_tied = -np.inf, 0, 0
+    highest, chosen, n_tied = -inf, 0, 0
     for action in range(agent.table.values.shape[1]):
         tries = agent.visits[state, action]
-        bonus = agent.tuning.ucb_c * sqrt(log_visits / tries) if tries else np.inf
+        bonus = agent.tuning.ucb_c * sqrt(log_visits / tries) if tries else inf
         bound = agent.table.values[state, action] + bonus
         if bound > highest:
             highest, chosen, n_tied = bound, action, 1
         elif bound == highest and agent.tuning.random_ties:
             n_tied += 1
-            if below(agent.dice, n_tied) == 0:
+            if below(agent.rng, n_tied) == 0:
                 chosen = action
     return chosen

@@ -1,11 +1,9 @@
 """The states x actions table, which keeps track of each row's best action as values change."""
 
+from math import inf
 from typing import NamedTuple
 
-import numpy as np
-
-from tui_lake.compiling import compiled, kernel
-from tui_lake.worlds.model import Counts, Floats, Indices
+from tui_lake.rule.arrays import Counts, Floats, Indices
 
 
 class Table(NamedTuple):
@@ -21,22 +19,7 @@ class Table(NamedTuple):
     """One number: how many times any row's best actions have changed."""
 
 
-def new_table(values: Floats) -> Table:
-    rows = len(values)
-    table = Table(
-        np.array(values, dtype=np.float64, order="C"),
-        np.zeros(rows),
-        np.zeros(rows),
-        np.zeros(rows, np.uint32),
-        np.zeros(rows, np.uint32),
-        np.zeros(1, np.int64),
-    )
-    rank_all(table)
-    return table
-
-
-@kernel
-def set_value(table: Table, state: int, action: int, value: float) -> None:
+def store(table: Table, state: int, action: int, value: float) -> None:
     table.values[state, action] = value
     # Most updates leave the leader in the lead, and need no look at the rest of the row.
     if action == table.leader[state] and value > table.runner_up[state] != table.best[state]:
@@ -45,9 +28,8 @@ def set_value(table: Table, state: int, action: int, value: float) -> None:
         rank(table, state)
 
 
-@kernel
 def rank(table: Table, state: int) -> None:
-    best, runner_up, leader, n_leaders = -np.inf, -np.inf, 0, 0
+    best, runner_up, leader, n_leaders = -inf, -inf, 0, 0
     for action in range(table.values.shape[1]):
         value = table.values[state, action]
         runner_up = max(runner_up, min(best, value))
@@ -57,10 +39,3 @@ def rank(table: Table, state: int) -> None:
     table.changes[0] += (leader != table.leader[state]) | (n_leaders != table.n_leaders[state])
     table.best[state], table.runner_up[state] = best, runner_up
     table.leader[state], table.n_leaders[state] = leader, n_leaders
-
-
-@compiled
-def rank_all(table: Table) -> None:
-    for state in range(len(table.values)):
-        rank(table, state)
-    table.changes[0] = 0

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tui_lake.config import SETTINGS
+from tui_lake.config.algorithms import PLANNERS
 from tui_lake.config.setting import as_text
 from tui_lake.storage import recent
 from tui_lake.storage.places import MAX_PLAN_BYTES, SAVED_TABLES, SWEEP_PLAN, is_sweep
@@ -86,5 +87,6 @@ def _facts(about: About) -> list[str]:
         for name, value in about.request.items()
         if name in SETTINGS and name not in ("env", "map", "slippery", "algorithm", "episodes")
     ]
-    length = [count(about.position.episodes, "episode")] if about.position.episodes else []
+    episodes = about.position.episodes * (about.settings.get("algorithm") not in PLANNERS)
+    length = [count(episodes, "episode")] if episodes else []
     return length + chosen

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tui_lake.analysis.evaluation import greedy_policy
 from tui_lake.config import SETTINGS, WorldFile
+from tui_lake.config.algorithms import ALGORITHMS
 from tui_lake.storage.atomic import writing
 from tui_lake.storage.pickles import portable_pickle
 from tui_lake.storage.table_fitting import layouts
@@ -65,6 +66,8 @@ def _as_json(run: Run) -> bytes:
         for name, value in run.config.in_use().items()
         if SETTINGS[name].group == "World" or name in ("algorithm", "gamma", "ties")
     }
+    if run.config.algorithm not in ALGORITHMS:  # Opening the file could not load it.
+        del settings["algorithm"]
     if "env_args" in settings and "slippery" not in run.config.request:
         settings.pop("slippery", None)  # The arguments may have the last word on it.
     if run.world.model is None:

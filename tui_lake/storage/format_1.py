@@ -3,7 +3,6 @@
 from typing import Any
 
 from tui_lake.config import Config, Scale, resolve
-from tui_lake.config.algorithms import ALGORITHMS
 
 
 def upgraded_about(about: dict[str, Any]) -> dict[str, Any]:
@@ -14,7 +13,7 @@ def upgraded_about(about: dict[str, Any]) -> dict[str, Any]:
     request = {name: about["settings"][name] for name in about["given"]}
     return about | {
         "request": request,
-        "settings": {"bins": None, "bounds": None} | about["settings"],
+        "settings": resolve(Config()).values() | about["settings"],
     }
 
 
@@ -35,7 +34,7 @@ def _scale_then(request: Config, scale: Scale) -> Scale:
 
 
 def _defaults_then(values: dict[str, Any], request: Config, scale: Scale) -> dict[str, Any]:
-    learner, is_default = ALGORITHMS[values["algorithm"]], values["preset"] == "default"
+    learner, is_default = values["learner"], values["preset"] == "default"
     suited = {"open_mind": 0.007, **(learner.defaults if is_default else {})}
     if scale.sparse and values["gamma"] > 0.999:
         suited["initial_value"] = 0.0

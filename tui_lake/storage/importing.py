@@ -16,7 +16,7 @@ from tui_lake.storage.foreign_table import ForeignTable, table_from
 from tui_lake.storage.guessing import world_of_policy, world_of_table
 from tui_lake.storage.policy_cells import action_order
 from tui_lake.storage.policy_fitting import as_shape, fit_policy, is_laid_out_for
-from tui_lake.storage.settings_file import safe_env
+from tui_lake.storage.settings_file import check_learner, safe_env
 from tui_lake.storage.table_fitting import fit_table, is_probabilities
 from tui_lake.training.run import Run, Source
 from tui_lake.training.starting import run_from_table
@@ -129,6 +129,7 @@ def _place(
     own = Config(**(exported if isinstance(exported, dict) else course.settings_in(table.about)))
     if "env" not in settings:
         safe_env(own.env, None)
+    check_learner(own)
     if isinstance(lake := own.get("map"), str) and not is_named(lake):
         raise InputError(f"it names the map {lake[:40]!r}, which is not a built-in one.")
     config = own.merge(**settings)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from zipfile import ZipFile
 
 from tui_lake.config import WorldFile
+from tui_lake.config.fixed_policy import FixedPolicy
 from tui_lake.errors import InputError
 from tui_lake.storage.places import state_folder
 from tui_lake.storage.settings_file import read_toml
@@ -85,8 +86,8 @@ def run_path(run: "Run") -> Path:
     return RUNS.path_for(story.encode() + run.q_table.tobytes(), ".npz")
 
 
-def _digest(file: WorldFile) -> str:
-    return hashlib.sha256(file.content).hexdigest()
+def _digest(file: WorldFile | FixedPolicy) -> str:
+    return hashlib.sha256(file.content if isinstance(file, WorldFile) else file.taken).hexdigest()
 
 
 def lake_path(text: str, suffix: str) -> Path:

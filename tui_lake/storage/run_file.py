@@ -14,20 +14,27 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, JsonValue
 from pydantic_core import to_jsonable_python
 
-from tui_lake import __version__
 from tui_lake.config import SETTINGS, Config, Settings, WorldFile
+from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.config.fixed_policy import RANDOM, FixedPolicy
+from tui_lake.config.limits import MAX_TABLE_CELLS
 from tui_lake.config.model import MAX_EPISODES
+from tui_lake.config.request import as_json
 from tui_lake.errors import InputError
 from tui_lake.numpy_files import read_member, reading
 from tui_lake.storage import format_1
 from tui_lake.storage.atomic import writing
 from tui_lake.storage.destination import check_run_name
+from tui_lake.storage.learner_record import LearnerRecord
 from tui_lake.storage.settings_file import safe_env
-from tui_lake.training.history import CurvePoint, Episodes
-from tui_lake.training.learner_engine import Engine, Snapshot
+from tui_lake.training.engine import Engine, Snapshot
+from tui_lake.training.guarded_engine import GuardedEngine
+from tui_lake.training.history import CurvePoint, Episodes, Stages, first
 from tui_lake.training.live import RESET
-from tui_lake.training.loop import BETWEEN_EPISODES, Position
+from tui_lake.training.loop import Position
 from tui_lake.training.run import Run, Source
+from tui_lake.training.starting import new_engine
+from tui_lake.version import __version__
 from tui_lake.worlds.array_file import MAX_FILE_BYTES
 from tui_lake.worlds.catalogue import build_world, built_in_kind, is_file, kind_of
 from tui_lake.worlds.lake_maps import is_named, lake_rows
@@ -50,6 +57,7 @@ class About(BaseModel):
     ice_is_assumed: bool
     course_recipe: dict[str, JsonValue] = {}
     branches: tuple[tuple[int, str], ...] = ()
+    own_learner: LearnerRecord | None = None
     seconds: float
     position: Position
     origin: Position
@@ -62,7 +70,8 @@ class About(BaseModel):
 
 def write_run(run: Run, path: Path) -> None:
     check_run_name(path)
-    now, score = run.engine.snapshot(), run.latest_point
+    engine, score = run.engine, run.latest_point
+    now = engine.snapshot()
     about = About(
         tui_lake=__version__,
         gymnasium=gymnasium.__version__,
@@ -73,6 +82,9 @@ def write_run(run: Run, path: Path) -> None:
         ice_is_assumed=run.ice_is_assumed,
         course_recipe=run.course_recipe,
         branches=run.branches,
+        own_learner=LearnerRecord.of(engine.learner, engine.layout)
+        if isinstance(engine, GuardedEngine)
+        else None,
         seconds=run.seconds,
         position=now.position,
         origin=run.origin.position,
@@ -86,12 +98,17 @@ def write_run(run: Run, path: Path) -> None:
         "about": np.array(about.model_dump_json()),
         **now.arrays,
         **{f"origin_{name}": array for name, array in run.origin.arrays.items()},
-        **{f"episode_{name}": array for name, array in run.history._asdict().items()},
+        **{
+            f"episode_{name}": array
+            for name, array in first(engine.history, run.episodes)._asdict().items()
+        },
         "checkpoints": np.array(run.curve_points, np.float64).reshape(-1, len(CurvePoint._fields)),
         "residuals": run.residuals,
     }
     if isinstance(run.config.env, WorldFile):
         arrays["world_file"] = np.frombuffer(run.config.env.content, np.uint8)
+    if isinstance(run.config.policy, FixedPolicy):
+        arrays["fixed_policy"] = np.frombuffer(run.config.policy.taken, np.bool_)
     # As numpy.savez_compressed does, but at a level that is several times quicker.
     with writing(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for name, array in arrays.items():
@@ -100,9 +117,12 @@ def write_run(run: Run, path: Path) -> None:
 
 
 def _plain(values: Mapping[str, Any]) -> dict[str, JsonValue]:
-    """A world's file goes by its name here. Its content has an entry of its own."""
+    """A world or a policy from a file goes by its name here. Its content has its own entry."""
     return {
-        n: str(value) if n == "env" else to_jsonable_python(value) for n, value in values.items()
+        name: str(value)
+        if isinstance(value, WorldFile | FixedPolicy)
+        else to_jsonable_python(as_json(value))
+        for name, value in values.items()
     }
 
 
@@ -126,7 +146,7 @@ def is_sequel(run: Run, path: Path) -> bool:
     """Whether a run that was opened from this file is still of its world and its learner."""
     with reading(path), ZipFile(path) as archive:
         was = _config(archive, about := _about(archive), str(run.config.env))
-    names = ["algorithm", *(name for name in SETTINGS if SETTINGS[name].group == "World")]
+    names = ["method", *(name for name in SETTINGS if SETTINGS[name].group == "World")]
     by_a_learner = about.source == "trained" or about.position.steps > 0
     return by_a_learner and all(getattr(was, name) == getattr(run.config, name) for name in names)
 
@@ -139,15 +159,16 @@ def read_run(archive: ZipFile, named_env: str | None) -> Run:
     episodes = about.position.episodes
     _require(0 <= about.origin.episodes <= episodes <= MAX_EPISODES, "the episode count")
     _require(0 <= about.origin.steps <= about.position.steps < 2**60, "the step count")
-    history = Episodes(
+    kind = Stages if config.plans else Episodes
+    history = kind(
         *(
             _read_like(archive, f"episode_{name}", np.broadcast_to(array, episodes))
-            for name, array in Episodes.empty(1)._asdict().items()
+            for name, array in kind.empty(1)._asdict().items()
         )
     )
     # A run goes on as it began, with real steps or sampled ones, if its world still allows that.
     was_stepped = "env_log.npy" in archive.namelist()
-    engine = Engine(config, world, np.zeros(world.shape), history, stepped=was_stepped)
+    engine = new_engine(config, world, np.zeros(world.shape), history, stepped=was_stepped)
     if engine.stepped == was_stepped:
         origin = _snapshot(archive, "origin_", about.origin, engine)
         engine.restore(_snapshot(archive, "", about.position, engine))
@@ -159,7 +180,14 @@ def read_run(archive: ZipFile, named_env: str | None) -> Run:
     _require(not np.isinf(points).any(), "the score curve")
     # Format 1 has no columns for an interval, which is then undefined.
     curve_points = [CurvePoint(int(row[0]), int(row[1]), *row[2:]) for row in points.tolist()]
-    residuals = read_member(archive, "residuals", _SMALL_ARRAY_BYTES).astype(np.float64).ravel()
+    if points.shape[1] < len(CurvePoint._fields):  # Nor had it one for backups.
+        each_step = engine.backups / max(about.position.steps, 1)
+        curve_points = [point._replace(backups=point.steps * each_step) for point in curve_points]
+    residuals = (
+        read_member(archive, "residuals", _SMALL_ARRAY_BYTES + 8 * episodes)
+        .astype(np.float64)
+        .ravel()
+    )
     _require(np.isfinite(residuals).all(), "the residuals")
     return Run(
         engine,
@@ -193,7 +221,17 @@ def _config(archive: ZipFile, about: About, named_env: str | None) -> Settings:
     elif (env := safe_env(stored, named_env)) != stored or not built_in_kind(request.env):
         changes["env"] = env
     takes = kind_of(changes.get("env", stored)).takes
-    config = Settings.checked(request, takes, about.settings)
+    # Whatever the file says, it gets no code run and no other file read.
+    name, policy = str(about.settings["algorithm"]), about.settings["policy"]
+    learner = about.own_learner.stand_in(name) if about.own_learner else ALGORITHMS[name]
+    if "fixed_policy.npy" in archive.namelist():
+        taken = read_member(archive, "fixed_policy", MAX_TABLE_CELLS).tobytes()
+        changes["policy"] = FixedPolicy(str(policy), taken)
+    else:
+        _require(policy in (None, RANDOM) and request.get("policy") == policy, "the settings")
+    if "algorithm" in request:
+        request = Config(**{**request, "algorithm": learner})
+    config = Settings.checked(request, takes, learner, about.settings)
     _require(config.max_steps is not None, "the settings")
     # The rows in the file are the lake, whatever its name would mean today.
     if "map" in takes and not (is_named(config.map) and lake_rows(config) == about.map_rows):
@@ -219,7 +257,7 @@ def _without_its_model(archive: ZipFile, position: Position, engine: Engine) -> 
     arrays = dict(engine.snapshot().arrays)
     for name, room in engine.arrays().items():
         stored = read_member(archive, name, room.nbytes)
-        _require(stored.dtype == room.dtype and np.isfinite(stored).all(), name)
+        _require(_fits(stored, room), name)
         arrays[name][..., : stored.shape[-1]] = stored
     _check_indices(arrays, position, engine)
     return Snapshot(position, arrays)
@@ -227,22 +265,21 @@ def _without_its_model(archive: ZipFile, position: Position, engine: Engine) -> 
 
 def _read_like(archive: ZipFile, name: str, like: NDArray[Any]) -> NDArray[Any]:
     array = read_member(archive, name, like.nbytes)
-    _require(array.shape == like.shape and array.dtype == like.dtype, name)
-    _require(np.isfinite(array).all(), name)
-    return array
+    _require(array.shape == like.shape and _fits(array, like), name)
+    return array.astype(like.dtype, copy=False)
+
+
+def _fits(array: NDArray[Any], like: NDArray[Any]) -> bool:
+    """Format 1 kept a learner's indices in 32 bits."""
+    is_alike = array.dtype == like.dtype or (array.dtype == np.uint32 and like.dtype == np.int64)
+    return bool(is_alike and np.isfinite(array).all())
 
 
 def _check_indices(arrays: Mapping[str, NDArray[Any]], at: Position, engine: Engine) -> None:
-    """Compiled code checks no bounds, so whatever it uses as an index is checked here."""
-    n_states, n_actions = engine.world.shape
-    _require(BETWEEN_EPISODES <= at.state < n_states and 0 <= at.action < n_actions, "the position")
     counts = (at.goals, at.rewards_seen, at.episode_steps)
     _require(all(0 <= count <= at.steps for count in counts), "the position")
-    room = len(arrays["memory_states"]) if "memory_states" in arrays else 2**60
-    limits = {"states": n_states, "actions": n_actions, "length": room + 1, "tried": room + 1}
-    for name, array in arrays.items():
-        if array.dtype in (np.int64, np.uint32) and name != "env_log":
-            _require(_within(array, 0, limits.get(name.rpartition("_")[2], 2**60)), name)
+    damage = engine.damage_in(Snapshot(at, arrays))
+    _require(not damage, damage)
 
 
 def _within(array: NDArray[Any], low: int, high: int) -> bool:

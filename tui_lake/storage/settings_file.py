@@ -1,4 +1,4 @@
-"""Settings as TOML, and the rule on which environments a file may name."""
+"""Settings as TOML, and the rules on which environments and learners a file may name."""
 
 import os
 import sys
@@ -11,6 +11,7 @@ from typing import Any
 import tomli_w
 
 from tui_lake.config import Config, WorldFile
+from tui_lake.config.own_learners import names_code, was_named
 from tui_lake.errors import InputError
 from tui_lake.storage.atomic import write_text, writing
 from tui_lake.text import decode, read_bytes
@@ -32,13 +33,13 @@ def read_toml(path: Path) -> dict[str, Any]:
     values = {name.lower().replace("-", "_"): value for name, value in table.items()}
     if len(values) < len(table):
         raise InputError(f"{path} gives a setting twice, under two spellings.")
-    for name in values.keys() & {"map", "env"}:
+    for name in values.keys() & {"map", "env", "policy"}:
         values[name] = beside(path, values[name])
     return values
 
 
 def beside(path: Path, lake: Any) -> Any:
-    """A map or a world named in a settings file is looked for next to that file first."""
+    """A map, a world or a policy named in a settings file is looked for next to that file first."""
     is_there = isinstance(lake, str) and os.path.isfile(path.parent / lake)  # noqa: PTH113
     return str(path.parent / lake) if is_there else lake
 
@@ -52,6 +53,7 @@ def settings_from(values: Mapping[str, Any], path: Path, named_env: str | None) 
         config = Config(**values)
         if named_env is None:  # Otherwise the user's own choice replaces it.
             safe_env(config.env, None)
+        check_learner(config)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return config
@@ -75,6 +77,16 @@ def write_settings(config: Config, path: Path) -> None:
     except TypeError as error:
         raise InputError("TOML has no way to write a null in env_args.") from error
     write_text(path, text)
+
+
+def check_learner(config: Config) -> None:
+    """Loading a user's learner runs its code, so a file alone may not ask for one."""
+    name = config.get("algorithm")
+    if isinstance(name, str) and names_code(name) and not was_named(name):
+        raise InputError(
+            f"it names the learner {name}, and loading that would run code. "
+            f"If you trust it, name it yourself with --algorithm {name}."
+        )
 
 
 def safe_env(env: str | WorldFile, named_env: str | None) -> str | WorldFile:

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 import gymnasium
 
-import tui_lake
 from tui_lake.errors import LakeError
 from tui_lake.worlds.catalogue import is_file
 from tui_lake.worlds.gym_world import imported
@@ -64,7 +63,7 @@ def call_if_same(
 
 @cache
 def _own_sources() -> Build:
-    package = Path(tui_lake.__file__).parent
+    package = Path(__file__).parents[1]
     return {
         path.relative_to(package.parent).as_posix(): _digest(path)
         for path in sorted([*package.rglob("*.py"), *package.rglob("*.toml")])

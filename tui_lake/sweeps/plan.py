@@ -15,7 +15,7 @@ from tui_lake.config.request import setting_named
 from tui_lake.config.setting import as_text
 from tui_lake.errors import InputError, LakeError
 from tui_lake.storage import format_1
-from tui_lake.storage.settings_file import beside, read_toml, safe_env, settings_from
+from tui_lake.storage.settings_file import beside, check_learner, read_toml, safe_env, settings_from
 from tui_lake.worlds.catalogue import build_world, made_whole, preview, retirement_note
 
 FORMAT_VERSION = 2
@@ -106,6 +106,8 @@ class Sweep:
 
     def made_ready(self, named_env: str | None) -> Self:
         """A sweep that was read from a folder, checked for safety and brought up to date."""
+        for each in self.variants:
+            check_learner(each.config)
         variants = [
             each
             if (env := safe_env(each.config.env, named_env)) == each.config.env
@@ -165,8 +167,9 @@ def read_sweep_file(path: Path, named_env: str | None) -> tuple[Config, dict[str
     vary = {name.lower().replace("-", "_"): listed for name, listed in table.items()}
     for name in vary.keys() & {"map", "env"}:
         vary[name] = [beside(path, value) for value in vary[name]]
-    for env in vary.get("env", ()):
-        settings_from({"env": env}, path, named_env)
+    for name in ("env", "algorithm"):
+        for value in vary.get(name, ()):
+            settings_from({name: value}, path, named_env)
     return settings_from(values, path, named_env), vary, seeds
 
 

@@ -98,7 +98,7 @@ def _vet(client: Any, env_ids: list[str]) -> None:
     # Defined in here so that it is sent whole: the other side may have no tui-lake to find it in.
     def their_build() -> dict[str, str] | str:
         try:
-            import tui_lake
+            tui_lake = __import__("tui_lake")
         except ImportError:
             return "no tui-lake"
         try:

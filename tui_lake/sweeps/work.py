@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from tui_lake.analysis.nearness import is_near
 from tui_lake.analysis.scores import is_near_optimal, optimum
 from tui_lake.config import Config
-from tui_lake.training.history import Episodes, stretch_means
+from tui_lake.training.history import stretch_means
 from tui_lake.training.run import Run
 from tui_lake.training.starting import new_run
 from tui_lake.training.summary import score_figures, training_figures
@@ -87,12 +87,12 @@ def _train_until_near_optimal(run: Run) -> int | None:
         found = run.steps if is_near(world, run.policy, run.config.gamma) else None
     if found is None:
         return None
-    again = replace(run, engine=run.engine.twin(Episodes.empty(run.episodes + 1)))
+    again = replace(run, engine=run.engine.twin(run.engine.history.empty(run.episodes + 1)))
     again.engine.restore(run.origin)
     steps, looked_at = found // 4, -1
     while steps < found:
         again.engine.go(steps)
-        before, looked_at = looked_at, int(again.engine.agent.table.changes[0])
+        before, looked_at = looked_at, int(again.engine.table.changes[0])
         if looked_at != before and is_near(world, again.policy, run.config.gamma):
             return steps
         steps += 1 + steps // (60 if world.n_states <= 100 else 10)

@@ -28,6 +28,11 @@ def next_point(done: int, length: int, world: World, *, in_steps: bool) -> int:
     return points[bisect(points, done)] if done < length else done + 1
 
 
+def next_stage_point(done: int, world: World) -> int:
+    """For a planner: after each of its first stages, and then ever more seldom."""
+    return 2 * done + 1 if is_slow_to_score(world) else done + 1 + done // 12
+
+
 def is_slow_to_score(world: World) -> bool:
     """Whether an exact score takes long enough to be felt."""
     return world.model is not None and world.n_states * world.max_steps > _SCORING_WORK / 10

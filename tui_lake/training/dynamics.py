@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_lake.casts import as_int
 from tui_lake.compiling import kernel
-from tui_lake.rule.chance import SIDES, Dice, roll
+from tui_lake.rule.chance import DRAWS, Rng, draw_bits
 from tui_lake.worlds.model import Counts, Floats, Indices, Model
 
-# A roll of the dice gives the first outcome whose `threshold` is above it.
+# A draw gives the first outcome whose `threshold` is above it.
 _OUTCOME = np.dtype(
     [("threshold", "i8"), ("reward", "f8"), ("next_state", "u4"), ("terminated", "?")], align=True
 )
@@ -24,7 +25,7 @@ class Sampler(NamedTuple):
     """Indexed by state, action and outcome. As records, one step reads one stretch of memory."""
     start_threshold: Counts
     start_guide: Counts
-    """For each equal share of the dice's sides, the first start that a roll in it can give."""
+    """For each equal share of the possible draws, the first start that one in it can give."""
     start_state: Indices
     seen_as: Counts
 
@@ -32,31 +33,30 @@ class Sampler(NamedTuple):
 def sampler_of(model: Model, seen_as: Counts | None) -> Sampler:
     n_states, n_actions, width = model.probability.shape
     outcomes = np.zeros((n_states, n_actions, max(width, _UNROLLED)), _OUTCOME)
-    outcomes["threshold"] = SIDES
+    outcomes["threshold"] = DRAWS
     outcomes["threshold"][:, :, :width] = _thresholds(model.probability)
     for name in ("reward", "next_state", "terminated"):
         outcomes[name][:, :, :width] = getattr(model, name)
     starts = np.flatnonzero(model.start)
     seen_as = np.zeros(0, np.int64) if seen_as is None else seen_as
     thresholds = _thresholds(model.start[starts])
-    guide = thresholds.searchsorted(np.arange(0, SIDES, SIDES // _GUIDES), "right")
+    guide = thresholds.searchsorted(np.arange(0, DRAWS, DRAWS // _GUIDES), "right")
     return Sampler(outcomes, thresholds, guide, starts.astype(np.uint32), seen_as)
 
 
 def _thresholds(probability: Floats) -> Counts:
-    # Dividing makes the last one exactly SIDES, so that padding is never drawn.
+    # Dividing makes the last one exactly DRAWS, so that padding is never drawn.
     running = probability.cumsum(axis=-1)
-    return np.asarray(running / running[..., -1:] * SIDES, np.int64)
+    return np.asarray(running / running[..., -1:] * DRAWS, np.int64)
 
 
 @kernel
-def reset(world: Sampler, dice: Dice) -> int:
-    draw = roll(dice)
-    index = world.start_guide[draw // (SIDES // _GUIDES)]
+def reset(world: Sampler, rng: Rng) -> int:
+    draw = draw_bits(rng)
+    index = world.start_guide[draw // (DRAWS // _GUIDES)]
     while draw >= world.start_threshold[index]:
         index += 1
-    state: int = world.start_state[index] + 0
-    return state
+    return as_int(world.start_state[index])
 
 
 @kernel
@@ -66,8 +66,8 @@ def observe(world: Any, state: int) -> int:
 
 
 @kernel
-def step(world: Sampler, dice: Dice, state: int, action: int) -> tuple[int, float, bool, bool]:
-    draw, outcomes, index = roll(dice), world.outcomes[state, action], 0
+def step(world: Sampler, rng: Rng, state: int, action: int) -> tuple[int, float, bool, bool]:
+    draw, outcomes, index = draw_bits(rng), world.outcomes[state, action], 0
     # Counting has no branch to mispredict, and for a few outcomes it is all that is needed.
     for early in range(_UNROLLED):
         index += draw >= outcomes[early]["threshold"]
@@ -79,4 +79,4 @@ def step(world: Sampler, dice: Dice, state: int, action: int) -> tuple[int, floa
         index = ahead if draw >= outcomes[ahead]["threshold"] else index
         index += 1
     outcome = outcomes[index]
-    return outcome["next_state"] + 0, outcome["reward"], outcome["terminated"], False
+    return as_int(outcome["next_state"]), outcome["reward"], outcome["terminated"], False

@@ -1,9 +1,9 @@
-"""What a run records as it goes: three numbers an episode, and a score at intervals."""
+"""What a run records: three numbers for each episode or planner's stage, and a score at times."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 from math import nan
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,14 +20,33 @@ class Episodes(NamedTuple):
     def empty(cls, room: int) -> Self:
         return cls(*(np.zeros(room, kind) for kind in (np.float32, np.uint32, np.float32)))  # type: ignore[arg-type]
 
-    def first(self, count: int) -> "Episodes":
-        return Episodes(self.reward[:count], self.length[:count], self.epsilon[:count])
 
-    def with_room(self, room: int) -> "Episodes":
-        larger = Episodes.empty(room)
-        for new, old in zip(larger, self, strict=True):
-            new[: len(old)] = old
-        return larger
+class Stages(NamedTuple):
+    """A planner's record: of each sweep, or of each evaluation and each improvement."""
+
+    residual: NDArray[np.float64]
+    """The largest change to a value in its last sweep."""
+    length: NDArray[np.int64]
+    """In backups."""
+    new_arrows: NDArray[np.uint32]
+
+    @classmethod
+    def empty(cls, room: int) -> Self:
+        return cls(*(np.zeros(room, kind) for kind in (np.float64, np.int64, np.uint32)))  # type: ignore[arg-type]
+
+
+History = TypeVar("History", bound=Episodes | Stages)
+
+
+def first(history: History, count: int) -> History:
+    return cast(History, cast(Any, history)._make(array[:count] for array in history))
+
+
+def with_room(history: History, room: int) -> History:
+    larger: Any = history.empty(room)
+    for new, old in zip(larger, cast(Any, history), strict=True):
+        new[: len(old)] = old
+    return cast(History, larger)
 
 
 class CurvePoint(NamedTuple):
@@ -38,10 +57,16 @@ class CurvePoint(NamedTuple):
     success: float
     mean_return: float
     error: float
-    """The root mean square distance of the table from the optimal one."""
+    """The root mean square distance of the table from the optimal one; or of a fixed
+    policy's state values from its exact ones."""
     low: float = nan
     high: float = nan
     """Where the score is sampled, the 95% interval of the world's headline score."""
+    backups: float = nan
+    """Updates so far: a planner's of a state, and a learner's of a state and action."""
+
+    def headline(self, which: str) -> float:
+        return self.success if which == "success" else self.mean_return
 
 
 def stretch_means(by_episode: NDArray[Any], ends: Sequence[int]) -> NDArray[np.float64]:

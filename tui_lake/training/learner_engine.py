@@ -1,34 +1,28 @@
-"""The moving parts of a run: agent, memory, world and position, around the compiled loop."""
+"""The moving parts of a learner's run: agent, memory and world, around the compiled loop."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_lake.compiling import record
 from tui_lake.config import Settings
-from tui_lake.rule.agent import Sizes, learner_named, new_agent
-from tui_lake.rule.chance import new_dice
-from tui_lake.rule.table import rank_all
+from tui_lake.rule.learner import Counted, Learner
+from tui_lake.rule.memory import Layout, Sizes
 from tui_lake.training import dynamics, hidden, live
-from tui_lake.training.history import Episodes
-from tui_lake.training.loop import BETWEEN_EPISODES, Position, Report, Rules, loop_for
+from tui_lake.training.agents import new_agent, new_memory, new_rng
+from tui_lake.training.engine import NEVER, Engine, Snapshot
+from tui_lake.training.history import Episodes, with_room
+from tui_lake.training.loop import BETWEEN_EPISODES, Loop, Report, Rules, loop_for
 from tui_lake.worlds.model import Floats
-from tui_lake.worlds.shaping import shaping_potential
 from tui_lake.worlds.world import World
 
-NEVER = 2**62
 _LIVE_OUTCOMES = 32
 
 
-class Snapshot(NamedTuple):
-    """Everything that decides how a run goes on from here."""
+class LearnerEngine(Engine):
+    history: Episodes
 
-    position: Position
-    arrays: Mapping[str, NDArray[Any]]
-
-
-class Engine:
     def __init__(
         self,
         config: Settings,
@@ -38,38 +32,53 @@ class Engine:
         *,
         stepped: bool = False,
     ) -> None:
-        """A world with no model is always `stepped`: each step is a call to its environment."""
+        """A world with no model is always `stepped`."""
+        super().__init__(config, world)
         model = None if stepped else world.model
-        self.config, self.world, self.history = config, world, history
-        self.position = Position()
+        self.history, self.stepped = history, model is None
         self.agent = new_agent(config, values)
-        self.learner = learner_named(config.algorithm)
+        self.table, self.visits = self.agent.table, self.agent.visits
+        self.learner = cast(Learner, config.learner)
         outcomes = model.reward.shape[2] if model else _LIVE_OUTCOMES
-        self.memory = self.learner.new_memory(
-            Sizes(*world.shape, world.max_steps, outcomes), values
+        self.layout, self._kept = self._set_aside(
+            Sizes(*world.shape, world.max_steps, outcomes, self.agent.q)
         )
-        self.potential = shaping_potential(world, config)
+        self.memory = record(**self._kept)
         goals = np.zeros(world.n_states, np.bool_) if world.goals is None else world.goals
         self._rules = Rules(world.max_steps, goals, bool(self.potential.any()), self.potential)
-        sampling = dynamics if world.seen_as is None else hidden
-        self._loop = loop_for(config.algorithm, sampling if model else live)
+        self._dynamics = live if model is None else dynamics if world.seen_as is None else hidden
         self._sampler = dynamics.sampler_of(model, world.seen_as) if model else None
         self._live = None if model else live.LiveWorld(world.recipe, config.seed)
 
-    @property
-    def stepped(self) -> bool:
-        return self._live is not None
+    def _set_aside(self, sizes: Sizes) -> tuple[Layout, dict[str, NDArray[Any]]]:
+        layout = self.learner.memory(sizes)
+        return layout, new_memory(layout)
 
-    def twin(self, history: Episodes) -> "Engine":
-        """Another of the same make, to restore a snapshot into."""
-        values = self.agent.table.values
-        return Engine(self.config, self.world, values, history, stepped=self.stepped)
+    @property
+    def end(self) -> tuple[int, int]:
+        return self.config.steps or NEVER, self.config.episodes
+
+    @property
+    def backups(self) -> int:
+        return int(self.learner.backups(self.agent, self.memory, self.position.steps))
+
+    def counted(self) -> Counted | None:
+        find = self.learner.counted
+        return Counted._make(map(np.copy, find(self.memory))) if find else None
+
+    def highlighted(self) -> list[int]:
+        return [int(state) for state in self.learner.highlight(self.memory)]
+
+    def twin(self, history: Episodes) -> Self:
+        return type(self)(self.config, self.world, self.agent.q, history, stepped=self.stepped)
 
     def go(self, until_step: int = NEVER, until_episode: int = NEVER) -> Report:
-        """Run to whichever comes first. The report is of step `until_step`, if it was taken."""
+        return self._drive(loop_for(self.learner, self._dynamics), until_step, until_episode)
+
+    def _drive(self, loop: Loop, until_step: int, until_episode: int) -> Report:
         while True:
             room = len(self.history.reward)
-            self.position, report = self._loop(
+            self.position, report = loop(
                 self.agent,
                 self.memory,
                 self._live.line if self._live else self._sampler,
@@ -86,19 +95,19 @@ class Engine:
             if self.position.episodes >= room:
                 # Room takes no memory until it is written to, and copying does.
                 larger = min(8 * room, self.config.episodes or 0)
-                self.history = self.history.with_room(max(larger, 2 * room, 1024))
+                self.history = with_room(self.history, max(larger, 2 * room, 1024))
 
     def begin_episode(self, seed: int) -> int:
         """Put the agent on a start with fresh luck, for a person to steer. Returns that start."""
         self.abandon_episode()
-        self.agent.dice[:] = new_dice(seed)
+        self.agent.rng[:] = new_rng(seed)
         if self.world.model and not self.stepped:
             state = np.random.default_rng(seed).choice(
                 self.world.n_states, p=self.world.model.start
             )
         else:
             self._live = live.LiveWorld(self.world.recipe, self.config.seed, seeding=seed)
-            state = live.reset(self._live.line, self.agent.dice)
+            state = live.reset(self._live.line, self.agent.rng)
             self._live.raise_failure()
         self.position = self.position._replace(state=int(state))
         return int(self.world.as_seen(np.arange(self.world.n_states))[state])
@@ -112,21 +121,20 @@ class Engine:
         self.position = self.position._replace(
             state=BETWEEN_EPISODES, episode_steps=0, episode_reward=0.0
         )
-        if hasattr(self.memory, "length"):
-            self.memory.length[0] = 0
+        for name, declared in self.layout.items():
+            if declared.per_episode:
+                self._kept[name][...] = 0
 
     def snapshot(self) -> Snapshot:
-        arrays = {name: array.copy() for name, array in self.arrays().items()}
-        if self._live:
-            arrays["env_log"] = np.array([self._live.seeding, *self._live.log], np.int64)
-        return Snapshot(self.position, arrays)
+        snapshot = super().snapshot()
+        if self._live is None:
+            return snapshot
+        log = np.array([self._live.seeding, *self._live.log], np.int64)
+        return snapshot._replace(arrays={**snapshot.arrays, "env_log": log})
 
     def restore(self, snapshot: Snapshot) -> None:
-        for name, array in self.arrays().items():
-            array[...] = snapshot.arrays[name]
-        self.agent.state_visits[:] = self.agent.visits.sum(axis=1)
-        rank_all(self.agent.table)
-        self.position = snapshot.position
+        super().restore(snapshot)
+        self.agent.state_visits[:] = self.visits.sum(axis=1)
         if self._live:
             seeding, *log = snapshot.arrays["env_log"].tolist()
             self._live = live.LiveWorld(self.world.recipe, self.config.seed, seeding, log)
@@ -134,13 +142,27 @@ class Engine:
                 self.abandon_episode()  # It has randomness of its own, and is not where it was.
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        """The live arrays that cannot be worked out from one another."""
         agent = self.agent
         return {
             "q_table": agent.table.values,
             "visits": agent.visits,
             "alpha": agent.alpha,
             "epsilon": agent.epsilon,
-            "dice": agent.dice,
-            **{f"memory_{name}": array for name, array in self.memory._asdict().items()},
+            "dice": agent.rng,
+            **{f"memory_{name}": array for name, array in self._kept.items()},
         }
+
+    def damage_in(self, snapshot: Snapshot) -> str:
+        (n_states, n_actions), at, arrays = self.world.shape, snapshot.position, snapshot.arrays
+        if not (BETWEEN_EPISODES <= at.state < n_states and 0 <= at.action < n_actions):
+            return "the position"
+        named = {"states": n_states, "actions": n_actions, None: NEVER}
+        limits = {"visits": NEVER} | {
+            f"memory_{name}": each.limit if isinstance(each.limit, int) else named[each.limit]
+            for name, each in self.layout.items()
+            if each.dtype == "int64"
+        }
+        for name, limit in limits.items():
+            if arrays[name].min(initial=0) < 0 or arrays[name].max(initial=0) >= limit:
+                return name
+        return ""

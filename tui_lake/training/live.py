@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tui_lake.compiling import kernel
-from tui_lake.rule.chance import Dice
+from tui_lake.rule.chance import Rng
 from tui_lake.training.dynamics import observe as observe
 from tui_lake.worlds.environment import NumberedEnv, Recipe
 from tui_lake.worlds.model import Floats
@@ -28,12 +28,12 @@ class Line(NamedTuple):
 
 
 @kernel
-def reset(world: Line, dice: Dice) -> int:
-    return step(world, dice, 0, RESET)[0]
+def reset(world: Line, rng: Rng) -> int:
+    return step(world, rng, 0, RESET)[0]
 
 
 @kernel
-def step(world: Line, dice: Dice, state: int, action: int) -> tuple[int, float, bool, bool]:
+def step(world: Line, rng: Rng, state: int, action: int) -> tuple[int, float, bool, bool]:
     world.answer[0] = _FAILED
     world.ask(action)
     return int(world.answer[0]), world.answer[1], world.answer[2] != 0, world.answer[3] != 0

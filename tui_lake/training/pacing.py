@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from tui_lake.cancelling import cancellation_point
 
 if TYPE_CHECKING:
-    from tui_lake.training.learner_engine import Engine
+    from tui_lake.training.engine import Engine
     from tui_lake.training.loop import Report
+    from tui_lake.training.planner_engine import Backup
     from tui_lake.training.run import Run
 
 _ALL = 2**60
@@ -60,6 +61,7 @@ SPEEDS = (
     Speed("full speed"),
 )
 DEFAULT_SPEED = 5
+_FIRST_STAGES = 2
 _LINGER, _HURRY = 0.6, 2.2
 
 
@@ -69,9 +71,10 @@ class Pacer:
     def __init__(self, run: "Run", speed: Speed) -> None:
         self._run, self._speed, self._slicer = run, speed, Slicer()
         self._time = perf_counter()
-        self._unit = "steps" if speed.steps_a_second or run.config.steps else "episodes"
+        by_steps = speed.steps_a_second or (run.config.steps and not run.config.plans)
+        self._unit = "steps" if by_steps else "episodes"
         self._due = float(getattr(run, self._unit))
-        self.reports: list[Report] = []
+        self.reports: list[Report | Backup | None] = []
         """At a walking speed, each step of the latest slice."""
 
     def advance(self) -> bool:
@@ -92,12 +95,14 @@ class Pacer:
     def _grown(self, elapsed: float) -> float:
         """Each tenfold of the run gets the same time, but more while the score is on the move."""
         run = self._run
+        if run.config.plans:  # Its end is not known. Policy iteration has few stages, each a sight.
+            growth = 8 if "improvement" in run.config.stages else 200
+            share = min(elapsed / self._speed.seconds_a_run, 1)
+            return float((self._due + _FIRST_STAGES) * growth**share) - _FIRST_STAGES
         length = run.config.steps or run.config.episodes
         first = min(run.world.n_states if self._unit == "steps" else 1, length / 10)
         by_success = run.world.headline == "success"
-        scores = [
-            point.success if by_success else point.mean_return for point in run.curve_points[-4:]
-        ]
+        scores = [point.headline(run.world.headline) for point in run.curve_points[-4:]]
         ripple = 0.03 * (1 if by_success else abs(max(scores, default=0)))
         is_moving = max(scores, default=0) - min(scores, default=0) > ripple
         share = min(elapsed / self._speed.seconds_a_run * (_LINGER if is_moving else _HURRY), 1)

@@ -10,16 +10,18 @@ from typing import Any, Literal
 import numpy as np
 
 from tui_lake.analysis.diagnoses import Diagnosis, Evidence, diagnose
-from tui_lake.analysis.evaluation import follow, greedy_policy, table_error
-from tui_lake.analysis.planning import METHODS
+from tui_lake.analysis.evaluation import follow, table_error
 from tui_lake.analysis.reach import reachable
 from tui_lake.analysis.sampling import Sample, quick_sample, usual_sample
-from tui_lake.analysis.scores import Score, ceiling, exact_score, optimum
+from tui_lake.analysis.scores import Score, ceiling, exact_score, optimum, truth_about
 from tui_lake.config import Settings
-from tui_lake.training.curve import is_slow_to_score, next_point, steps_to_spare
-from tui_lake.training.history import CurvePoint, Episodes
-from tui_lake.training.learner_engine import NEVER, Engine, Snapshot
-from tui_lake.training.loop import NO_REPORT, Report
+from tui_lake.config.algorithms import PLANNERS
+from tui_lake.text import count
+from tui_lake.training.curve import is_slow_to_score, next_point, next_stage_point, steps_to_spare
+from tui_lake.training.engine import NEVER, Engine, Snapshot
+from tui_lake.training.history import CurvePoint, Episodes, first
+from tui_lake.training.loop import Report
+from tui_lake.training.planner_engine import Backup, PlannerEngine
 from tui_lake.worlds.model import Counts, Flags, Floats
 from tui_lake.worlds.world import World
 
@@ -42,8 +44,8 @@ class Run:
     """Where the starting table came from."""
     curve_points: list[CurvePoint] = field(default_factory=list)
     seconds: float = 0.0
-    residuals: Floats = field(default_factory=lambda: np.zeros(0))
-    """A planner's largest change at each iteration."""
+    solver_residuals: Floats = field(default_factory=lambda: np.zeros(0))
+    """If `solve` made the starting table: its largest change at each iteration."""
     notes: list[str] = field(default_factory=list)
     """What was assumed or set aside in making this run."""
     ice_is_assumed: bool = False
@@ -60,7 +62,7 @@ class Run:
             self.notes.append(_ESTIMATED)
 
     def __repr__(self) -> str:
-        return f"<Run {self.world.title} · {self.method} · {self.episodes:,} episodes>"
+        return f"<Run {self.world.title} · {self.method} · {count(*self.length)}>"
 
     @property
     def config(self) -> Settings:
@@ -74,25 +76,47 @@ class Run:
     @property
     def q_table(self) -> Floats:
         """States x actions, read-only. A policy method's table holds action preferences."""
-        table = self.engine.agent.table.values.view()
+        table = self.engine.table.values.view()
         table.flags.writeable = False
         return table
 
     @property
+    def values(self) -> Floats:
+        """V by state: the value of its best action, or its mean under a policy that is fixed."""
+        return self.engine.values()
+
+    @property
     def visits(self) -> Counts:
-        return self.engine.agent.visits
+        return self.engine.visits
 
     @property
     def steps(self) -> int:
+        """For a planner, backups."""
         return self.engine.position.steps
 
     @property
     def episodes(self) -> int:
+        """For a planner, sweeps; or evaluations and improvements."""
         return self.engine.position.episodes
 
     @property
     def history(self) -> Episodes:
-        return self.engine.history.first(self.episodes)
+        """Empty for a planner, which plays no episodes."""
+        return Episodes.empty(0) if self.config.plans else first(self.engine.history, self.episodes)
+
+    @property
+    def residuals(self) -> Floats:
+        """A planner's largest change at each iteration."""
+        engine = self.engine
+        return engine.residuals if isinstance(engine, PlannerEngine) else self.solver_residuals
+
+    @property
+    def iterations(self) -> int:
+        return len(self.residuals)
+
+    @property
+    def length(self) -> tuple[int, str]:
+        return (self.iterations, "iteration") if self.config.plans else (self.episodes, "episode")
 
     @property
     def recent_return(self) -> float | None:
@@ -101,41 +125,49 @@ class Run:
 
     @property
     def policy(self) -> Floats:
-        """Each action's probability in each state, acting greedily."""
-        return self.world.as_seen(greedy_policy(self.engine.agent.table.values, self.config.ties))
+        """Each action's probability in each state, acting greedily or as it was fixed."""
+        return self.world.as_seen(self.engine.policy())
 
     @property
     def method(self) -> str:
         if self.steps or self.source == "trained":
-            return self.config.learner.title
+            return self.config.method
         if self.source in ("imported", "policy"):
             return "imported table" if self.source == "imported" else "imported policy"
-        return self.source.replace("-", " ") + " on an estimated model" * self.is_estimated
+        return PLANNERS[self.source].title + " on an estimated model" * self.is_estimated
 
     @property
     def is_estimated(self) -> bool:
         """Whether the table is a planner's, from a model that was only estimated."""
-        return self.source in METHODS and not self.steps and self.world.plans_on_estimates
+        return self.source in PLANNERS and not self.steps and self.world.plans_on_estimates
 
     @property
     def known(self) -> Flags:
         """For each state, whether its row holds anything but a starting value."""
-        visited: Flags = self.engine.agent.state_visits > 0
+        visited = np.asarray(self.visits.any(axis=1))
         if self.source in ("imported", "policy"):
             return visited | self.q_table.any(axis=1)
         return visited if self.source == "trained" else self.world.playable
 
     @property
+    def has_values(self) -> bool:
+        """Whether the table holds values, as opposed to preferences or only a policy."""
+        return self.config.learner.learns_values and (self.source != "policy" or self.steps > 0)
+
+    @property
     def optimal_table(self) -> Floats | None:
         """What the table would hold if learning were perfect."""
-        if self.world.model is None or not self.config.learner.learns_values:
+        if self.world.model is None or not self.has_values:
             return None
-        return optimum(self.world, self.config.gamma).q_table - self.engine.potential[:, None]
+        world, gamma = self.world, self.config.gamma
+        aim = (
+            truth_about(world, self.policy, gamma) if self.config.policy else optimum(world, gamma)
+        )
+        return aim.q_table - self.engine.potential[:, None]
 
     @property
     def progress(self) -> float:
-        by_steps = self.steps / (self.config.steps or NEVER)
-        return min(1.0, max(by_steps, self.episodes / self.config.episodes))
+        return self.engine.progress
 
     @property
     def finished(self) -> bool:
@@ -170,16 +202,19 @@ class Run:
         evidence = Evidence(
             self.config,
             self.world,
-            self.world.as_seen(self.q_table),
+            self.world.as_seen(
+                self.q_table + self.engine.potential[:, None] * bool(self.config.policy)
+            ),
             self.policy,
             self.world.as_seen(self.visits),
             position.steps,
             position.episodes,
             position.goals,
-            float(self.history.epsilon[-1]) if self.episodes else self.config.epsilon,
+            float(self.history.epsilon[-1]) if len(self.history.epsilon) else self.config.epsilon,
             self.finished,
             self.steps == self.origin.position.steps,
             "trained" if self.steps else self.source,
+            self.course_recipe.get("gamma"),
         )
         return diagnose(evidence) if self.world.model else []
 
@@ -191,23 +226,24 @@ class Run:
         if not self.curve_points:
             self.curve_points.append(self._measure())
 
-    def advance(self, steps: int = NEVER, episodes: int = NEVER) -> Report:
+    def advance(self, steps: int = NEVER, episodes: int = NEVER) -> Report | Backup | None:
         """Train for so many more steps or episodes, or until the run is finished."""
         if not self.curve_points:
             self.prepare()
-        began, report, engine = perf_counter(), NO_REPORT, self.engine
-        last_step = min(self.steps + steps, self.config.steps or NEVER)
-        last_episode = min(self.episodes + episodes, self.config.episodes)
-        while self.steps < last_step and self.episodes < last_episode:
-            due_step, due_episode = self.next_curve_point()
-            report = engine.go(min(last_step, due_step), min(last_episode, due_episode))
-            if self.steps == due_step or self.episodes == due_episode:
+        report, engine = None, self.engine
+        last_step, last_episode = self.steps + steps, self.episodes + episodes
+        while self.steps < last_step and self.episodes < last_episode and not self.finished:
+            due, began = self.next_curve_point(), perf_counter()
+            report = engine.go(*map(min, (last_step, last_episode), due, engine.end))
+            self.seconds += perf_counter() - began
+            if self.steps == due[0] or self.episodes == due[1]:
                 self.curve_points.append(self._measure())
-        self.seconds += perf_counter() - began
         return report
 
     def next_curve_point(self) -> tuple[int, int]:
         """The step or the episode, whichever comes first, at which the curve gets a point."""
+        if self.config.plans:
+            return NEVER, next_stage_point(self.episodes, self.world)
         if every := self.config.score_every:
             return NEVER, (self.episodes // every + 1) * every
         if steps := self.config.steps:
@@ -230,13 +266,13 @@ class Run:
         return self._sampled[1]
 
     def _measure(self) -> CurvePoint:
-        world, policy = self.world, self.policy
+        world, policy, now = self.world, self.policy, (self.episodes, self.steps)
         if world.model is None:
             sample = self._sample(policy)
             success = nan if sample.success is None else sample.success
             of_success = sample.success_interval if world.headline == "success" else None
             band = of_success or sample.return_interval
-            return CurvePoint(self.episodes, self.steps, success, sample.mean_return, nan, *band)
+            return CurvePoint(*now, success, sample.mean_return, nan, *band, self.engine.backups)
 
         key = policy.tobytes()  # Late in a run, the policy flips between a few variants.
         if key not in self._followed:
@@ -244,6 +280,12 @@ class Run:
                 self._followed.clear()
             course = follow(world.model, policy, world.max_steps)
             self._followed[key] = (course.success if world.has_goal else nan, course.mean_return)
-        optimal, values = self.optimal_table, self.engine.agent.table.values
-        error = nan if optimal is None else table_error(values, optimal, reachable(world))
-        return CurvePoint(self.episodes, self.steps, *self._followed[key], error)
+        return CurvePoint(*now, *self._followed[key], self._error(), backups=self.engine.backups)
+
+    def _error(self) -> float:
+        if self.config.policy:
+            truth = truth_about(self.world, self.policy, self.config.gamma)
+            values = self.world.as_seen(self.values + self.engine.potential)
+            return table_error(values[:, None], truth.values[:, None], truth.met)
+        optimal, table = self.optimal_table, self.engine.table.values
+        return nan if optimal is None else table_error(table, optimal, reachable(self.world))

@@ -10,10 +10,11 @@ from tui_lake.compiling import compiled
 from tui_lake.config import Config, resolve
 from tui_lake.errors import InputError
 from tui_lake.learners import q_learning
-from tui_lake.rule.agent import Agent, NoMemory, Step, count_visit, new_agent
+from tui_lake.rule.agent import Agent, Step, count_visit
 from tui_lake.rule.exploration import choose, greedy
 from tui_lake.rule.schedules import lowered
 from tui_lake.rule.table import rank
+from tui_lake.training.agents import new_agent
 from tui_lake.worlds.model import Counts, Floats
 
 
@@ -109,5 +110,5 @@ def _update(
     rank(agent.table, next_state)
     count_visit(agent, state, action)
     step = Step(state, action, reward, next_state, terminated, False, 0)
-    update = q_learning.learn(agent, NoMemory(agent.state_visits), step)
+    update = q_learning.learn(agent, None, step)
     return update.target - update.old

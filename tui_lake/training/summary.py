@@ -16,7 +16,16 @@ def score_figures(run: Run) -> dict[str, Any]:
 
 
 def training_figures(run: Run) -> dict[str, Any]:
-    return {name: getattr(run, name) for name in ("episodes", "steps", "seconds", "recent_return")}
+    figures = {
+        name: getattr(run, name) for name in ("episodes", "steps", "seconds", "recent_return")
+    }
+    figures["backups"] = run.engine.backups
+    if run.config.plans:  # It takes no steps in the world.
+        residual = float(run.residuals[-1]) if run.iterations else None
+        figures |= {"episodes": 0, "steps": 0, "iterations": run.iterations, "residual": residual}
+    if run.config.policy and run.world.model:
+        figures["value_error"] = run.latest_point.error
+    return figures
 
 
 def sample_figures(sample: Sample | None) -> dict[str, Any]:

@@ -3,14 +3,16 @@
 from bisect import bisect_left, insort
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from tui_lake.errors import InputError
-from tui_lake.training.history import Episodes
-from tui_lake.training.learner_engine import NEVER, Engine, Snapshot
-from tui_lake.training.loop import NO_REPORT, Report
+from tui_lake.training.engine import NEVER, Engine, Snapshot
+from tui_lake.training.history import first, with_room
+from tui_lake.training.loop import Report
 from tui_lake.training.pacing import Slicer
+from tui_lake.training.planner_engine import Backup
 from tui_lake.training.run import Run
 from tui_lake.worlds.episodes import Episode, Move, is_repeatable
 
@@ -26,7 +28,7 @@ class Timeline:
         self.run, self.origin = run, run.origin
         self._engine = run.engine.twin(run.engine.history)
         self._engine.restore(run.origin)
-        self._scratch = Episodes.empty(0)
+        self._scratch = run.engine.history.empty(0)
         self._slicer = Slicer()
         same_story = earlier and earlier.origin is run.origin
         self._keyframes: list[Snapshot] = (
@@ -41,7 +43,8 @@ class Timeline:
 
     def rehearse(self) -> None:
         """Run through the whole past once, for the keyframes."""
-        self._seek(step=self.run.steps)
+        if self._engine.can_go:
+            self._seek(step=self.run.steps)
 
     def mark(self) -> None:
         """Keep the present as a keyframe, which saves running up to it later."""
@@ -58,10 +61,10 @@ class Timeline:
             self.run, engine=self._engine, curve_points=earlier, seconds=self.run.seconds * share
         )
 
-    def step_after(self, step: int) -> Report:
+    def step_after(self, step: int) -> Report | Backup | None:
         """Take again the step that followed that moment."""
         self._seek(step=step)
-        return self._replay(step + 1) if step < self.run.steps else NO_REPORT
+        return self._replay(step + 1) if step < self.run.steps else None
 
     def start_of_episode(self, number: int) -> int:
         """The step count at which an episode, counted from 0, began."""
@@ -79,7 +82,7 @@ class Timeline:
     def _seek(self, step: int = NEVER, episode: int = NEVER) -> None:
         engine = self._engine
         engine.history = self.run.engine.history
-        if not is_repeatable(self.run.world):
+        if not (self.run.config.plans or is_repeatable(self.run.world)):
             raise self._cannot_repeat()
 
         def is_before(moment: Snapshot | Engine) -> bool:
@@ -98,18 +101,18 @@ class Timeline:
             if engine.position.steps == due:
                 self._keep(engine.snapshot())
 
-    def _replay(self, until_step: int, until_episode: int = NEVER) -> Report:
+    def _replay(self, until_step: int, until_episode: int = NEVER) -> Any:
         """Take past steps again. They are recorded apart, and held to the run's own record."""
         engine, record = self._engine, self.run.engine.history
-        first = engine.position.episodes
-        if len(self._scratch.reward) <= self.run.episodes:
-            self._scratch = Episodes.empty(2 * self.run.episodes + 1)
+        began = engine.position.episodes
+        if len(self._scratch.length) <= self.run.episodes:
+            self._scratch = record.empty(2 * self.run.episodes + 1)
         engine.history = self._scratch
         try:
             report = engine.go(until_step, until_episode)
         finally:
             replayed, engine.history = engine.history, record
-        ended = slice(first, engine.position.episodes)
+        ended = slice(began, engine.position.episodes)
         if not all(map(np.array_equal, (a[ended] for a in replayed), (a[ended] for a in record))):
             engine.restore(self.origin)
             raise self._cannot_repeat()
@@ -140,12 +143,12 @@ def move_of(report: Report) -> Move:
 
 def steps_until(run: Run, counter: Callable[[Engine], int]) -> int | None:
     """How many more steps it takes for a counter to rise; None if the run would end first."""
-    scout = run.engine.twin(run.history.with_room(run.episodes + 1))
+    scout = run.engine.twin(with_room(first(run.engine.history, run.episodes), run.episodes + 1))
     before, stride, slicer = run.engine.snapshot(), 1, Slicer()
-    last_step, last_episode = run.config.steps or NEVER, run.config.episodes or NEVER
+    last_step, last_episode = run.engine.end
     # Stride ahead, twice as far each time; on overshooting, go back and start small again.
-    while before.position.steps < last_step and before.position.episodes < last_episode:
-        scout.restore(before)
+    scout.restore(before)
+    while scout.progress < 1:
         start = counter(scout)
         with slicer.slice(scout) as most:
             stride = min(stride, most)
@@ -155,5 +158,6 @@ def steps_until(run: Run, counter: Callable[[Engine], int]) -> int | None:
         elif stride == 1:
             return scout.position.steps - run.steps
         else:
+            scout.restore(before)
             stride = 1
     return None

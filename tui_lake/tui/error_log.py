@@ -4,8 +4,8 @@ import logging
 from contextlib import closing
 from logging.handlers import RotatingFileHandler
 
-from tui_lake import __version__
 from tui_lake.storage.places import state_folder
+from tui_lake.version import __version__
 
 MAX_LOG_BYTES = 2**18
 

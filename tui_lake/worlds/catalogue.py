@@ -128,6 +128,12 @@ def preview(request: Config) -> Settings:
     return resolve(request, SMALL_LAKE._replace(takes=kind.takes, implied=kind.implied))
 
 
+def for_planner(request: Config, planner: str) -> Config:
+    """The same task, without the choices that only a learner has a use for."""
+    asked = request.merge(algorithm=planner)
+    return asked.without(*(asked.keys() - preview(asked).in_use().keys()))
+
+
 def build_world(config: Config | WorldSettings) -> World:
     """Always the same object for the same world, so that solutions can be cached by it."""
     asked = asked_of_world(made_whole(config)) if isinstance(config, Config) else config

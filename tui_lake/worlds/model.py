@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-Indices = NDArray[np.uint32]
-Counts = NDArray[np.int64]
+from tui_lake.rule.arrays import Counts as Counts
+from tui_lake.rule.arrays import Flags as Flags
+from tui_lake.rule.arrays import Floats as Floats
+from tui_lake.rule.arrays import Indices as Indices
 
 MAX_OUTCOMES = 2**24
 

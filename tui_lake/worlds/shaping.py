@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tui_lake.config import Settings
+from tui_lake.config import SETTINGS, Settings
 from tui_lake.worlds.model import Floats
 from tui_lake.worlds.world import World
 
@@ -13,7 +13,7 @@ def shaping_potential(world: World, config: Settings) -> Floats:
     The learner is paid γΦ(next state) − Φ(state) on top of each reward, with Φ = 0 once the
     episode has ended.
     """
-    is_shaped = config.shaping != "none" and "shaping" in world.takes
+    is_shaped = config.shaping != "none" and SETTINGS["shaping"].applies(config)
     if not is_shaped or world.grid is None or world.goals is None:
         return np.zeros(world.n_states)
     from scipy.ndimage import distance_transform_cdt

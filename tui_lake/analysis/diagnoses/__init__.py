@@ -10,25 +10,29 @@ from functools import reduce
 
 from tui_lake.analysis.diagnoses.imported import about_the_import
 from tui_lake.analysis.diagnoses.learning import about_the_learning
+from tui_lake.analysis.diagnoses.planning import about_the_estimate, about_the_plan
 from tui_lake.analysis.diagnoses.task import about_the_task
 from tui_lake.analysis.diagnoses.terms import Diagnosis, Evidence, Remedy
 
-__all__ = ["Diagnosis", "Evidence", "diagnose"]
+__all__ = ["Diagnosis", "Evidence", "Remedy", "diagnose"]
 
 
 def diagnose(run: Evidence) -> list[Diagnosis]:
     """The most fundamental cause first."""
+    if run.config.policy:
+        return list(about_the_estimate(run))
     of_task = list(about_the_task(run.config, run.world)) if run.world.has_goal else []
     join = _of_an_import if run.source in ("imported", "policy") else _of_our_own
     return [
-        replace(each, remedy=each.remedy.trimmed(run.config.request, run.world.scale))
+        replace(each, remedy=each.remedy.trimmed(run.config.pinned_request, run.world.scale))
         for each in join(run, of_task)
     ]
 
 
 def _of_our_own(run: Evidence, of_task: list[Diagnosis]) -> list[Diagnosis]:
     faults = {each.code for each in of_task}
-    of_learning = [] if "unwinnable" in faults else list(about_the_learning(run))
+    about_the_method = about_the_plan if run.config.plans else about_the_learning
+    of_learning = [] if "unwinnable" in faults else list(about_the_method(run))
     if "step-limit" in faults:  # A learner that lacks nothing but time is held back by the limit.
         of_learning = [each for each in of_learning if "steps" not in each.remedy.changes]
     found = of_task + of_learning

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from tui_lake.analysis.diagnoses.terms import HOPELESS, LENGTH, Diagnosis, Evidence, Remedy
-from tui_lake.analysis.evaluation import action_values, follow, start_value
-from tui_lake.analysis.reach import leading_to
+from tui_lake.analysis.evaluation import action_values, endless, follow, start_value
 from tui_lake.analysis.scores import ceiling, is_near_optimal, on_other_ice, optimum
 from tui_lake.config import SETTINGS, Settings, resolve
 from tui_lake.config.defaults import PATIENT_GAMMA
 from tui_lake.text import count, number, percent
-from tui_lake.worlds.model import Flags, Floats, Model
+from tui_lake.worlds.model import Floats
 from tui_lake.worlds.shaping import shaping_potential
 
 _SELDOM = 50
@@ -45,7 +44,7 @@ def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
             "it ever entered the table.",
             _explore_more(run),
         )
-    if loop := _loop(run):
+    if loop := looping(run):
         yield loop
     has_trained = run.episodes or (run.steps and run.finished)  # An episode can outlast a run.
     if never_seen or not has_trained:
@@ -96,15 +95,15 @@ def _uses_epsilon(config: Settings) -> bool:
     return SETTINGS["epsilon"].applies(config)
 
 
-def _loop(run: Evidence) -> Diagnosis | None:
+def looping(run: Evidence) -> Diagnosis | None:
     model = run.world.exact_model
-    trapped = _endless(model, run.policy)
+    trapped = endless(model, run.policy)
     if not trapped.any() or not run.world.has_goal:
         return None
     course = follow(model, run.policy, run.world.max_steps)
     stuck, best = float(course.still_in[trapped].sum()), optimum(run.world, run.config.gamma)
     # In some worlds it pays never to end.
-    if stuck < 0.05 or best.time_in[_endless(model, best.policy)].any():
+    if stuck < 0.05 or best.time_in[endless(model, best.policy)].any():
         return None
     # Random ties help only a table that has nothing but ties where the policy is caught.
     caught = trapped & (course.still_in > 0)
@@ -116,13 +115,6 @@ def _loop(run: Evidence) -> Diagnosis | None:
         f"never lead to an end, most often in state {np.argmax(course.still_in * trapped)}.",
         Remedy("break ties at random", {"ties": "random"}) if by_ties else _settle(run),
     )
-
-
-def _endless(model: Model, policy: Floats) -> Flags:
-    """For each state, whether no move of the policy can lead from there to an end."""
-    endless = np.ones(len(policy), np.bool_)
-    endless[leading_to(model, model.terminated, policy > 0)] = False
-    return endless
 
 
 def _unrest(run: Evidence, weight: Floats) -> str:
@@ -150,7 +142,7 @@ def _settle(run: Evidence) -> Remedy:
 
 def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Remedy:
     """The smallest step towards the default run, or past it, that is known to help."""
-    config, request = run.config, run.config.request
+    config, request = run.config, run.config.pinned_request
     if not run.finished and not run.untried:
         return Remedy("let it train to its end")
     usual = resolve(request.without(*resets, *LENGTH).merge(preset="default"), run.world.scale)
@@ -164,7 +156,7 @@ def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Reme
     had_its_chance = is_plain and (steps >= usual_steps / 2 or not request.keys() & {*LENGTH})
     if config.algorithm != "q-learning" and (had_its_chance or not _can_get_there(run)):
         # More of the same brings a learner no nearer to a policy that it is not aiming at.
-        own = config.learner.extra_settings
+        own = (*config.learner.settings, "params")
         changes = {"algorithm": "q-learning", "preset": "default", **keep_ice}
         return Remedy("use Q-learning", changes, resets + LENGTH + own)
     if not is_plain:

@@ -110,7 +110,8 @@ def _wrong_aim(config: Settings, world: World, best: float) -> Iterator[Diagnosi
             break
     gamma = max(others, key=others.__getitem__)
     if aimed < _SETTING_COSTS * others[gamma]:
-        is_short = gamma > config.gamma and defaults.is_short(config.values(), world.scale)
+        values = config.values() | {"learner": config.learner}
+        is_short = gamma > config.gamma and defaults.is_short(values, world.scale)
         habit = "a quicker, riskier way" if gamma > config.gamma else "too slow a way"
         yield Diagnosis(
             "discount",

@@ -35,16 +35,24 @@ def explain_arrow(run: RunView, state: int, look: Look) -> list[Text]:
     where = "here" if is_place else f"at {printable(world.describe_state(state))}"
     lines = [Text(f"Why this {'arrow' if is_place else 'action'} {where}?", "bold")]
     best = optimum(world, run.config.gamma).q_table[state] if world.model else None
-    if best is not None:
+    if run.config.policy and run.optimal_table is not None:
+        best = run.optimal_table[state] + run.potential[state]
+        lines += [
+            Text("The policy is fixed. Each Q is of one move, and the policy after it."),
+            Text(),
+        ]
+    elif best is not None:
         lines += [Text(printable(_verdict(run, state, best))), Text()]
-    learned = "learned" if run.config.learner.learns_values else "prefers"
-    columns = [learned, *["optimal"] * (best is not None), *["tries"] * (run.steps > 0)]
+    learned = "planned" if run.plan else "learned" if run.has_values else "prefers"
+    has_tries = run.steps > 0 and not run.plan
+    columns = [learned, *["exact" if run.config.policy else "optimal"] * (best is not None)]
+    columns += ["tries"] * has_tries
     lines.append(Text(f"{'':12}" + "".join(f"{name:>9}" for name in columns), muted))
     for index in leading_actions(run, state, _LISTED_ACTIONS):
         cells = [short(run.table[state, index], 6)]
         if best is not None:
             cells.append(short(best[index] - run.potential[state], 6))
-        cells += [short(run.visits[state, index])] * (run.steps > 0)
+        cells += [short(run.visits[state, index])] * has_tries
         chosen = bool(run.policy[state, index] > 0 and run.known[state])
         row = f"{world.actions[index].label + '*' * chosen:12}"
         lines.append(
@@ -122,7 +130,7 @@ def _outcome(run: RunView, move: Move, tile: Tile | None) -> str:
     if to == move.state:
         return "stay"
     if way:
-        return f"{way.arrow} {short(run.table[to].max())}"
+        return f"{way.arrow} {short(run.state_values[to])}"
     place = world.describe_state(to)
     if world.grid and world.grid.is_a_place and world.grid.dials:
         return world.grid.describe_layer(world.grid.locate(to)[2]).partition(", ")[0]
@@ -153,8 +161,7 @@ def _verdict(run: RunView, state: int, best: Floats) -> str:
             back = tuple(-each for each in actions[right].offset or ())
             behind = next((each.name for each in actions if each.offset == back), "back")
             verdict += f" Facing the wall costs time, but it can never go {behind}."
-    return (
-        verdict
-        if agrees
-        else f"{verdict} The agent has not learned that{' yet' * (run.steps > 0)}."
-    )
+    if agrees:
+        return verdict
+    lacks = "The planner has not found" if run.plan else "The agent has not learned"
+    return f"{verdict} {lacks} that{' yet' * (run.steps > 0)}."

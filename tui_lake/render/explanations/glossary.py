@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from tui_lake.config import SETTINGS
 from tui_lake.text import count, number, percent
 
 if TYPE_CHECKING:
@@ -66,6 +67,10 @@ def _return(run: "RunView") -> str:
 
 
 def _exploration(run: "RunView") -> str:
+    if run.plan or run.config.policy:
+        return "A planner has no need to explore." if run.plan else "Here the policy is fixed."
+    if not SETTINGS["exploration"].applies(run.config) and run.has_values:
+        return f"{run.method} picks its own moves."
     if not run.uses_epsilon:
         by_value = run.config.learner.learns_values
         return f"This agent explores by {run.config.exploration if by_value else 'softmax'}."
@@ -91,16 +96,18 @@ def _process(run: "RunView") -> str:
 
 
 def _on_or_off(run: "RunView") -> str:
+    if run.plan:
+        return "A planner is neither: it takes no steps."
     kind = "off" if run.config.learner.off_policy else "on"
     return f"{run.config.learner.title} is {kind}-policy."
 
 
 def _model(run: "RunView") -> str:
-    if "iteration" in run.method and run.world.plans_on_estimates:
+    if len(run.residuals) and not run.episodes and run.world.plans_on_estimates:
         return f"This table came from {run.method}: the true model is not known."
-    if "iteration" in run.method:
+    if run.plan or (len(run.residuals) and not run.steps):
         return f"This table came from {run.method}, which was given the true model."
-    if "planning_steps" in run.config.learner.extra_settings:
+    if run.counted:
         return f"{run.method} is model-based: it learns a model, and plans with it."
     return f"{run.config.learner.title} is model-free: it has seen only its {run.steps:,} steps."
 

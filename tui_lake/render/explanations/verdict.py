@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tui_lake.analysis.scores import is_near_optimal
+from tui_lake.analysis.scores import is_close_estimate, is_near_optimal, truth_about
 from tui_lake.render.run_view import RunView
 from tui_lake.render.terminal.scores import headline_format
 from tui_lake.text import count, number, percent
@@ -27,6 +27,9 @@ def verdict_on(run: RunView, *, so_far: bool = False) -> Verdict:
         )
         return Verdict(score, f"sampled from real episodes{spread}")
 
+    if run.config.policy:
+        return _on_an_estimate(run, score)
+
     ceiling, optimal = run.target
     bound = f"no policy can pass {show(ceiling)}"
     if show(ceiling).startswith(">"):
@@ -34,7 +37,7 @@ def verdict_on(run: RunView, *, so_far: bool = False) -> Verdict:
     elif is_success and show(ceiling) == show(1):
         bound = "the best policy never fails"
     if not run.known.any():
-        return Verdict(score, f"before any training; {bound}")
+        return Verdict(score, f"before any {'backup' if run.plan else 'training'}; {bound}")
     if so_far or run.values is None:
         return Verdict(f"{score} so far" if run.steps else score, bound)
     value, best = run.values
@@ -42,7 +45,9 @@ def verdict_on(run: RunView, *, so_far: bool = False) -> Verdict:
     if not is_near_optimal(value, best):
         if show(got) == show(optimal) or got > optimal:
             return Verdict(score, f"its route is slower than is optimal for {gamma}; {bound}")
-        aim = f"; learning at {gamma} can reach {show(optimal)}" * (show(optimal) != show(ceiling))
+        aim = f"; {'planning' if run.plan else 'learning'} at {gamma} can reach {show(optimal)}" * (
+            show(optimal) != show(ceiling)
+        )
         return Verdict(score, f"short of the best{aim}; {bound}")
     is_optimal = value >= best - 1e-7 * abs(best)
     judgement = f"optimal for {gamma}" if is_optimal else f"within 2% of optimal for {gamma}"
@@ -51,6 +56,16 @@ def verdict_on(run: RunView, *, so_far: bool = False) -> Verdict:
     if at_top and not show(got).startswith(">"):
         return Verdict(score, "the best possible", True)
     return Verdict(score, f"{judgement}; {bound}", True)
+
+
+def _on_an_estimate(run: RunView, score: str) -> Verdict:
+    """The score of a fixed policy is a fact about it. What is judged is the values."""
+    truth, error = truth_about(run.world, run.policy, run.config.gamma), run.curve[-1].error
+    largest = float(abs(truth.values[truth.met]).max())
+    off = (
+        "its values are exact" if error <= 1e-6 * largest else f"its values are off by {error:.2g}"
+    )
+    return Verdict(score, f"the fixed policy's score; {off}", is_close_estimate(error, largest))
 
 
 def best_possible(run: RunView) -> str:

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from math import isclose
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 import numpy as np
 from rich.text import Text
 
 from tui_lake.render.run_view import RunView
 from tui_lake.render.terminal.look import Look
-from tui_lake.rule.agent import learner_named
+from tui_lake.rule.learner import Learner
 from tui_lake.text import count, number, printable
 from tui_lake.training.timeline import move_of
 from tui_lake.worlds.episodes import Episode, result_of
@@ -30,15 +30,22 @@ class WorkedStep:
     changes: list[tuple[int, int, float, float]]
     """State, action, old value and new value."""
     traces: list[int]
-    """States whose eligibility traces are still alive."""
+    """States that the learner asks to have marked, as for eligibility traces that are alive."""
 
     @classmethod
     def between(cls, before: Floats, report: "Report", after: "Run") -> Self:
-        table, memory = after.q_table, after.engine.memory
+        table = after.q_table
         cells = np.argwhere(table != before).tolist()
         changes = [(s, a, float(before[s, a]), float(table[s, a])) for s, a in cells]
-        traces = memory.states[: memory.length[0]].tolist() if hasattr(memory, "weights") else []
-        return cls(report, changes, traces)
+        return cls(report, changes, after.engine.highlighted())
+
+    @property
+    def state(self) -> int:
+        return self.report.step.state
+
+    @property
+    def ends_episode(self) -> bool:
+        return self.report.step.terminated or self.report.step.truncated
 
     @property
     def marks(self) -> dict[int, str]:
@@ -51,9 +58,9 @@ def explain_step(
     run: RunView, worked: WorkedStep, look: Look, *, by_user: bool = False
 ) -> list[Text]:
     world, report, muted = run.world, worked.report, look.style("muted")
-    move, learner = move_of(report), learner_named(run.config.algorithm)
+    move, learner = move_of(report), cast(Learner, run.config.learner)
     how = "explored" if report.explored else "exploited"
-    if not run.config.learner.learns_values:
+    if not learner.learns_values or run.config.policy:
         how = "drew"
     if by_user:
         how = "your move"
@@ -81,22 +88,26 @@ def explain_step(
     ]
     update = report.update
     if update.state < 0:
-        return [*lines, Text(f"{run.method} learns nothing until the episode ends.")]
+        lines.append(Text(printable(f"{learner.title} {learner.waiting}.")))
+        return lines + _side_effects(run, worked, "its rule wrote to them", look)
 
-    if learner.next_value:
+    # A user's rule may report any target. It is taken apart only where the sum holds.
+    if learner.next_value and isclose(
+        update.target, report.step.reward + run.config.gamma * update.next_value
+    ):
         meaning = "0, as the episode is over" if move.terminated else learner.next_value
         sums = f"{number(report.step.reward)} + {run.config.gamma:g} × {_term(update.next_value)}"
         lines += [
             row("target", f"{sums} = ", (number(update.target), "bold")),
-            Text(f"{'':9}reward + γ × {meaning}", muted),
+            Text(printable(f"{'':9}reward + γ × {meaning}"), muted),
         ]
+    elif learner.next_value:
+        lines.append(row("target", (number(update.target), "bold")))
     else:
         first = f"{world.actions[update.action].label} at {world.describe_state(update.state)}"
         lines += [
             row("target", (number(update.target), "bold")),
-            Text(
-                f"{'':9}the discounted return of the episode, from its first move: {first}", muted
-            ),
+            Text(printable(f"{'':9}{learner.whole_target}, from the move {first}"), muted),
         ]
     error = 0.0 if isclose(update.target, update.old) else update.target - update.old
     old, new = _told_apart(update.old, update.new)
@@ -108,14 +119,15 @@ def explain_step(
         row(
             "new", f"{old} + {update.alpha:.3g} × {_term(float(f'{error:.3g}'))} = ", (new, "bold")
         ),
-        Text(f"{'':9}old + α × error, for {learner.estimate}", muted),
+        Text(printable(f"{'':9}old + α × error, for {learner.estimate}"), muted),
     ]
     if run.config.learner.learns_values and update.old == run.config.initial_value != 0:
         hope = f"Values start at {number(update.old)}, so that untried moves look worth a try."
         lines += [Text(), Text(hope, muted)]
     if report.explored and not by_user and run.config.in_use().get("close_call"):
         lines += [Text(), Text("Whatever epsilon is, close calls get extra tries.", muted)]
-    return lines + _side_effects(run, worked, learner.side_effect, look)
+    why = learner.side_effect or ("its rule wrote to them" if len(worked.changes) > 1 else "")
+    return lines + _side_effects(run, worked, printable(why), look)
 
 
 def _told_apart(old: float, new: float, spare: int = 0) -> tuple[str, str]:

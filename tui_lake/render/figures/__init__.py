@@ -14,7 +14,7 @@ FIGURES: dict[str, Callable[[RunView], Figure]] = {
     "success": curves.score,
     "heatmap": heatmap.heatmap,
     "policy": policy.policy,
-    "error": lambda run: curves.error(run) if run.episodes else heatmap.departure(run),
+    "error": lambda run: curves.error(run) if run.steps else heatmap.departure(run),
     "residuals": curves.residuals,
 }
 

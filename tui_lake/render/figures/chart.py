@@ -51,7 +51,7 @@ def action_chart(run: RunView, grid: Grid, sides: tuple[Axis, Axis]) -> Figure:
     has_ties = bool(((run.policy > 0).sum(axis=1) > 1)[live].any())
     subtitle = run.title + " · of equally good actions, the first" * has_ties
     key = _key(run, grid, layers, wrong, are_few)
-    figure, frame = keyed_sheet("Greedy policy", subtitle, (whole, height), key)
+    figure, frame = keyed_sheet(run.policy_name.capitalize(), subtitle, (whole, height), key)
     frame.set_axis_off()
     colours = to_rgba_array(_ACTION_COLOURS) if are_few else _action_bar(frame, run)
     chosen = run.policy.argmax(axis=1)

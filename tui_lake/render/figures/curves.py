@@ -7,7 +7,7 @@ from matplotlib.ticker import PercentFormatter
 
 from tui_lake.render.figures.paper import as_chart, sheet, spread_scores
 from tui_lake.render.run_view import RunView
-from tui_lake.render.scales import x_axis
+from tui_lake.render.scales import times, x_axis
 from tui_lake.render.terminal.scores import headline_format
 
 _BLUE, _PALE, _GREY = "#0072b2", "#b9d9ee", "#444444"
@@ -35,7 +35,7 @@ def reward(run: RunView) -> Figure:
 def score(run: RunView) -> Figure:
     name, show = run.world.headline, headline_format(run.world)
     kind = "Exact" if run.target else "Sampled"
-    figure, axes = sheet(f"{kind} {name} of the greedy policy", run.title, right=_MARGIN)
+    figure, axes = sheet(f"{kind} {name} of the {run.policy_name}", run.title, right=_MARGIN)
     scores = [run.headline(point) for point in run.curve]
     _draw_curve(axes, run, scores, f"{name} within {run.world.max_steps:,} steps")
     axes.lines[0].set_label(f"this run: {show(scores[-1])}")
@@ -53,7 +53,8 @@ def score(run: RunView) -> Figure:
 
 
 def error(run: RunView) -> Figure:
-    figure, axes = sheet("Distance from the optimal Q-values", run.title, right=_MARGIN)
+    aim = "the policy's exact values" if run.config.policy else "the optimal Q-values"
+    figure, axes = sheet(f"Distance from {aim}", run.title, right=_MARGIN)
     _draw_curve(axes, run, [point.error for point in run.curve], "root mean square error")
     axes.set_ylim(bottom=0)
     return figure
@@ -62,14 +63,12 @@ def error(run: RunView) -> Figure:
 def _draw_curve(axes: Axes, run: RunView, heights: list[float], label: str) -> None:
     """In the unit that the run was scored by. The frame does not cut the last point in half."""
     unit, _ = x_axis(run)
-    xs = [getattr(point, unit) for point in run.curve]
-    axes.plot(xs, heights, ".-", color=_BLUE, zorder=3, clip_on=False)
+    axes.plot(times(run, unit), heights, ".-", color=_BLUE, zorder=3, clip_on=False)
     as_chart(axes, unit, label)
 
 
 def _draw_band(axes: Axes, run: RunView) -> None:
-    unit, _ = x_axis(run)
-    xs, low, high = np.array([(getattr(p, unit), p.low, p.high) for p in run.curve]).T
+    xs, (low, high) = times(run, x_axis(run)[0]), np.array([(p.low, p.high) for p in run.curve]).T
     if not np.isnan(low).all():
         axes.fill_between(xs, low, high, color=_PALE, linewidth=0, label="95% interval")
 

@@ -39,12 +39,12 @@ def policy(run: RunView) -> Figure:
         return action_chart(run, grid, grid.axes)
     layer = grid.usual_layer
     states = grid.states[layer]
-    live, values = (run.known & run.world.playable)[states], run.table.max(axis=1)[states]
+    live, values = (run.known & run.world.playable)[states], run.state_values[states]
     live &= states >= 0
     inches = min(0.95, max(0.24, 5.5 / max(states.shape)), 11 / max(states.shape))
     subtitle = " · ".join(filter(None, (run.title, grid.describe_layer(layer))))
     size = (inches * grid.width, inches * grid.height)
-    figure, axes = keyed_sheet("Greedy policy", subtitle, size, _key(run, grid, layer))
+    figure, axes = keyed_sheet(run.policy_name.capitalize(), subtitle, size, _key(run, grid, layer))
 
     colours = colour_bar(axes, values[live] if live.any() else values, f"best {run.quantity}")
     picture = np.where(live[:, :, None], colours.to_rgba(values), to_rgba(UNVISITED))

@@ -119,7 +119,7 @@ class TimeAxis(NamedTuple):
     def ruler(self, width: int, unit: str, indent: int = 0) -> str:
         """The unit, and then round times, each under its place."""
         line = list(f"{unit:{width}}"[:width])
-        powers = [10**power for power in range(12, -1, -1)]
+        powers = [10**power for power in range(12, -3 if unit == "ms" else -1, -1)]
         roundest_first = powers + [k * each for k in (3, 2, 5) for each in powers]
         if not self.logarithmic:
             roundest_first = [round(self.end), 0, round(self.end / 2)]

@@ -231,11 +231,10 @@ def describe_state(run: RunView, state: int, look: Look, width: int) -> Text:
         return world.actions[action], run.table[state, action], bool(run.policy[state, action])
 
     visits = int(run.visits[state].sum())
-    seen = Text(f"  {count(visits, 'visit')}" if run.steps else "", muted)
+    seen = Text(f"  {count(visits, 'visit')}" if run.steps and not run.plan else "", muted)
     if not run.known[state]:
-        return first_that_fits(
-            width, name + Text(": not visited", muted), Text("not visited", muted)
-        )
+        unknown = Text("no backup yet" if run.plan else "not visited", muted)
+        return first_that_fits(width, name + Text(": ", muted) + unknown, unknown)
     return first_that_fits(
         width,
         *[Text.assemble(name, "  ", values(5, "  ", 6, named=True), seen)] * (width > 85),

@@ -5,6 +5,7 @@ Times are in the chart's unit, so that each event can be found on the curve.
 
 from collections.abc import Iterator
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 from rich.text import Text
@@ -12,10 +13,11 @@ from rich.text import Text
 from tui_lake.analysis.scores import is_near_optimal
 from tui_lake.render.measures import measured
 from tui_lake.render.run_view import RunView, Target
-from tui_lake.render.scales import x_axis
+from tui_lake.render.scales import times, x_axis
 from tui_lake.render.terminal.cells import short
 from tui_lake.render.terminal.lines import first_that_fits
 from tui_lake.render.terminal.look import Look
+from tui_lake.render.terminal.plan_story import stage_entries
 from tui_lake.render.terminal.scores import headline_format
 from tui_lake.text import count, printable
 
@@ -29,22 +31,26 @@ class Entry(NamedTuple):
 
 def events(run: RunView) -> list[Entry]:
     def after(episodes: int) -> int:
+        if run.plan:
+            return episodes // len(run.plan.stages)
         return int(run.history.length[:episodes].sum()) if x_axis(run)[0] == "steps" else episodes
 
     found = [Entry(after(run.first_goal), ("first goal",))] if run.first_goal else []
     found += [Entry(after(at), (f"branched: {change}", change)) for at, change in run.branches]
-    return [*found, *_milestones(run, run.target)] if run.target else found
+    if run.config.policy or not run.target:
+        return found
+    return [*found, *_milestones(run, run.target)]
 
 
 def _times(run: RunView) -> list[int]:
-    return [getattr(point, x_axis(run)[0]) for point in run.curve]
+    return [ceil(time) for time in times(run, x_axis(run)[0])]
 
 
 def _milestones(run: RunView, target: Target) -> Iterator[Entry]:
-    times, scores = _times(run), measured(run, "score").tolist()
+    when, scores = _times(run), measured(run, "score").tolist()
     halfway = [score >= target.ceiling / 2 > 0 for score in scores]
     if True in halfway and not halfway[0]:
-        yield Entry(times[halfway.index(True)], ("half the ceiling", "half the best"))
+        yield Entry(when[halfway.index(True)], ("half the ceiling", "half the best"))
 
     aim, words = (
         target.ceiling,
@@ -60,26 +66,31 @@ def _milestones(run: RunView, target: Target) -> Iterator[Entry]:
     near = [is_near_optimal(score, aim) for score in scores]
     if True not in near or near[0]:
         return
-    yield Entry(times[near.index(True)], words)
+    yield Entry(when[near.index(True)], words)
     if run.is_finished:
         last_change = len(near) - near[::-1].index(not near[-1])
         if not near[-1]:
-            yield Entry(times[last_change], ("fell behind again", "fell behind"))
+            yield Entry(when[last_change], ("fell behind again", "fell behind"))
         elif last_change > near.index(True):
-            yield Entry(times[last_change], ("no more setbacks", "settled"))
+            yield Entry(when[last_change], ("no more setbacks", "settled"))
 
 
 def _figures(run: RunView) -> list[Entry]:
     """At the first point of the curve past each of 10, 30, 100, 300 and so on, if it has moved."""
+    if run.plan:
+        return [Entry(*each) for each in stage_entries(run)]
     entries, due, show = list[Entry](), 10, headline_format(run.world)
-    columns = (measured(run, measure) for measure in ("score", "reward", "length"))
+    name, first = str(run.world.headline), measured(run, "score")
+    if run.config.policy and run.target:
+        name, first, show = "error", measured(run, "error"), "{:.2g}".format
+    columns = (first, measured(run, "reward"), measured(run, "length"))
     for time, point, score, reward, length in zip(_times(run), run.curve, *columns, strict=True):
         if (
             time >= due
             and point.episodes
             and not (entries and entries[-1].wordings[-1] == show(score))
         ):
-            named = f"{run.world.headline} {show(score)}"
+            named = f"{name} {show(score)}"
             both = f"{named:16}training return {short(reward)}"
             whole = f"{both}, {count(round(length), 'step')}"
             entries.append(Entry(time, (whole, both, named, show(score)), False))
@@ -91,7 +102,7 @@ def _figures(run: RunView) -> list[Entry]:
 @lru_cache(maxsize=4)
 def log_lines(run: RunView, look: Look, width: int, room: int) -> list[Text]:
     """All of it, oldest first. Where there is `room` for few lines, figures make way for events."""
-    told, figures, now = events(run), _figures(run), getattr(run, x_axis(run)[0])
+    told, figures, now = events(run), _figures(run), _times(run)[-1]
     if room <= len(told) + 1:
         figures = figures[-max(room - len(told), 1) :] if not run.is_finished else []
     entries = sorted([*figures, *told], key=lambda entry: entry.time)

@@ -64,7 +64,7 @@ class Colouring:
     @cached_property
     def levels(self) -> np.ndarray:
         by_action = self.layer.name == "action"
-        levels = self.run.table.argmax(axis=1) if by_action else self.shares * LEVELS
+        levels = self.run.policy.argmax(axis=1) if by_action else self.shares * LEVELS
         unvisited = len(self.inks()) - 1
         return np.where(self.layer.shown, np.clip(levels, 0, unvisited - 1), unvisited).astype(int)
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 from rich.text import Text
 
-from tui_lake.render.measures import Measure, measured, title_of
+from tui_lake.render.measures import Measure, measured, title_for
 from tui_lake.render.run_view import RunView
-from tui_lake.render.scales import x_axis
+from tui_lake.render.scales import times, x_axis
 from tui_lake.render.terminal import charts
 from tui_lake.render.terminal.cells import short
 from tui_lake.render.terminal.lines import padded, wrapped
@@ -20,11 +20,33 @@ _POWER_FOR_ZERO = -18
 
 
 def chart_title(run: RunView, measure: Measure) -> str:
-    return "largest change" if _is_plan(run, measure) else title_of(measure, run.world.headline)
+    measure = _meant(run, measure)
+    return "largest change" if _is_of_changes(run, measure) else title_for(run, measure)
 
 
-def _is_plan(run: RunView, measure: Measure) -> bool:
-    return measure == "score" and len(run.residuals) > 0 and not run.steps
+def _meant(run: RunView, measure: Measure) -> Measure:
+    """A fixed policy's score never moves, so its error comes first, and the score in that place."""
+    swapped: dict[Measure, Measure] = {"score": "error", "error": "score"}
+    return swapped.get(measure, measure) if run.config.policy and run.world.model else measure
+
+
+def _is_of_changes(run: RunView, measure: Measure) -> bool:
+    return (
+        len(run.residuals) > 0
+        and measure == ("reward" if run.steps else "score")
+        and bool(run.plan or not run.steps)
+    )
+
+
+def _shared_axis(runs: Sequence[RunView], measure: Measure) -> tuple[str, float]:
+    """Planners and learners have only backups and time in common."""
+    moved = [each for each in runs if each.steps] or runs[:1]
+    unit, end = x_axis(moved[0])
+    if measure == "time":
+        unit, end = "ms", 0
+    elif len({each.plan is None for each in moved}) > 1:
+        unit, end = "backups", 0
+    return unit, max(end, *(times(each, unit)[-1] for each in moved), 1)
 
 
 @lru_cache(maxsize=4)
@@ -37,22 +59,23 @@ def learning_chart(
     moment: RunView | None = None,
 ) -> list[Text]:
     """With a marker at an earlier `moment` of the run."""
-    if _is_plan(run, measure) and not any(each.steps for each in pinned):
+    measure = _meant(run, measure)
+    if _is_of_changes(run, measure) and (run.plan or not any(each.steps for each in pinned)):
         return _residual_chart(run, size, look)
     runs = [run, *pinned]
-    unit, x_end = x_axis(next((each for each in runs if each.steps), run))
-    x_end = max(x_end, *(getattr(each, unit) for each in runs), 1)
+    unit, x_end = _shared_axis(runs, measure)
     lines = [
         _line(each, measured(each, measure), unit, x_end, series_colour(at))
         for at, each in enumerate(runs)
+        if measure not in ("reward", "length") or (each.plan is None) == (run.plan is None)
     ]
     if not any(each.points for each in lines):
-        note = f"This run has no {title_of(measure, run.world.headline)} to draw."
+        note = f"This run has no {title_for(run, measure)} to draw."
         return padded(wrapped([Text(note, look.style("muted"))], size[0]), size[1])
 
     is_success = all(each.world.headline == "success" for each in runs)
     ceiling, including = None, [0.0] * (measure in ("length", "error"))
-    if measure == "score":
+    if is_score := measure in ("score", "time"):
         ceiling = fair_ceiling(lines, [each.target and each.target.ceiling for each in runs])
         including = [*score_limits(lines, ceiling, is_success)]
         edges = np.array([(point.low, point.high) for point in run.curve]).T
@@ -66,10 +89,10 @@ def learning_chart(
         x_end=x_end,
         unit=unit,
         including=including,
-        may_be_log=measure in ("score", "reward"),
+        may_be_log=is_score or measure == "reward",
         ceiling=ceiling,
-        marker=getattr(moment, unit) if moment else None,
-        tick=tick_format(is_success and measure == "score"),
+        marker=times(moment, unit)[-1] if moment else None,
+        tick=tick_format(is_success and is_score),
     )
 
 
@@ -80,10 +103,10 @@ def tick_format(is_success: bool) -> Callable[[float], str]:
     return as_percent if is_success else charts.tick_label
 
 
-def _line(run: RunView, values: Floats, unit: str, x_end: int, colour: str) -> charts.Line:
+def _line(run: RunView, values: Floats, unit: str, x_end: float, colour: str) -> charts.Line:
     if not run.steps and run.known.any():  # A solved or imported table is a level, not a curve.
         return charts.line([0, x_end], [values[-1]] * 2, colour)
-    return charts.line([getattr(point, unit) for point in run.curve], values, colour)
+    return charts.line(times(run, unit), values, colour)
 
 
 def _residual_chart(run: RunView, size: tuple[int, int], look: Look) -> list[Text]:
@@ -119,8 +142,11 @@ def score_limits(
 def sparklines(run: RunView, look: Look, width: int) -> list[Text]:
     """Along the chart's own time axis, each from zero, with the latest value beside it."""
     unit, x_end = x_axis(run)
-    time = charts.TimeAxis.over([getattr(point, unit) for point in run.curve], x_end)
+    time = charts.TimeAxis.over(times(run, unit), x_end)
     series = {"return": measured(run, "reward"), "steps": measured(run, "length")}
+    if run.plan:
+        series = dict(zip(("change", "arrows"), series.values(), strict=True))
+        series.pop("arrows" if run.config.policy else "", None)
     if run.uses_epsilon:
         series["epsilon"] = measured(run, "epsilon")
     lines = []

@@ -36,16 +36,14 @@ class RunActions(InShell):
         diagnosis = view.diagnoses[0]
         if diagnosis.remedy.by_hand:
             return shell.tell(f"That is for you to do: {diagnosis.remedy.label}.")
-        if not diagnosis.remedy.changes and not diagnosis.remedy.resets:
+        if not (diagnosis.remedy.changes or diagnosis.remedy.resets or diagnosis.remedy.rescores):
             return self.action_train_on()
         shell.propose(diagnosis.remedy.apply(shell.draft))
-        if diagnosis.code == "other-ice":
-            return shell.do(
-                lambda bench: bench.rescore(diagnosis.remedy.changes), busy=GETTING_READY
-            )
-        if view.status == "solved":
-            return self._solve(view.run.method.replace(" ", "-"))
-        return self.action_train()
+        if diagnosis.remedy.rescores:
+            return shell.do(lambda bench: bench.rescore(diagnosis.remedy), busy=GETTING_READY)
+        if view.run.plan:
+            return self._plan(view.run.config.algorithm)
+        return self._plan("value-iteration") if view.status == "solved" else self.action_train()
 
     def action_branch(self) -> None:
         draft = self.shell.draft
@@ -55,10 +53,10 @@ class RunActions(InShell):
         self.shell.do(lambda bench: bench.bring_back(), self.shell.propose)
 
     def action_value_iteration(self) -> None:
-        self._solve("value-iteration")
+        self._plan("value-iteration")
 
     def action_policy_iteration(self) -> None:
-        self._solve("policy-iteration")
+        self._plan("policy-iteration")
 
     def action_pin(self) -> None:
         key = self.shell.keys.shown("tools.compare")
@@ -70,6 +68,6 @@ class RunActions(InShell):
     def action_unpin(self) -> None:
         self.shell.do(lambda bench: bench.unpin())
 
-    def _solve(self, method: str) -> None:
+    def _plan(self, method: str) -> None:
         draft = self.shell.draft
-        self.shell.do(lambda bench: bench.solve(draft, method), busy="solving")
+        self.shell.do(lambda bench: bench.plan(draft, method), busy=GETTING_READY)

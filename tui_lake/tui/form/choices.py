@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from tui_lake.config import SETTINGS, Config, Settings
+from tui_lake.config import Config, Settings
+from tui_lake.config.fixed_policy import RANDOM
+from tui_lake.config.own_learners import names_code
 from tui_lake.config.setting import AUTO
 from tui_lake.tui.form.changes import world_name
-from tui_lake.tui.form.rows import LENGTH, in_words, value_of
+from tui_lake.tui.form.rows import LENGTH, in_words, setting_of, value_of
 from tui_lake.tui.form.wording import LINES, MAPS
 from tui_lake.tui.screens.picker import Pick
 from tui_lake.worlds.catalogue import built_in_kinds
@@ -19,6 +21,8 @@ _TIMES = {"": "", "k": "e3", "m": "e6"}
 _TYPING = {
     "env": "a .toml or .npz file, or a Gymnasium id",
     "map": "a map file's name, or a size such as random:20",
+    "algorithm": "your own learner's .py file",
+    "policy": "a file with a policy, a table or a run",
     LENGTH: "a number",
 }
 
@@ -36,10 +40,14 @@ def listed(
         lines |= {env: "A world of your own." for env in others if env not in lines}
     elif name == "map":
         lines |= MAPS.items()
+    elif name == "policy":
+        lines |= {AUTO: "Look for it.", RANDOM: "Any move, evenly. Find out what that is worth."}
     elif name == "slippery":
         lines |= {True: "A move can slip sideways.", False: "Every move goes where it was aimed."}
     else:
-        lines |= {each: LINES.get(name, {}).get(each, "") for each in SETTINGS[name].choices}
+        lines |= {
+            each: LINES.get(name, {}).get(each, "") for each in setting_of(name, settings).choices
+        }
     if not lines:
         return []
     now = world_name(draft.env) if name == "env" else value_of(name, draft, settings)
@@ -50,9 +58,10 @@ def listed(
     ]
 
 
-def typed(name: str, text: str) -> list[Pick[Change]]:
+def typed(name: str, settings: Settings, text: str) -> list[Pick[Change]]:
     if name != LENGTH:
-        is_open = not SETTINGS[name].choices and SETTINGS[name].kind is not bool
+        is_open = not setting_of(name, settings).choices and name != "slippery"
+        is_open |= name == "algorithm" and names_code(text)
         return [Pick({name: text}, text, "As typed.")] if is_open else []
     if not (found := _LENGTH.fullmatch(text.lower())):
         return []

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from tui_lake.config import SETTINGS, Config, Settings
+from tui_lake.config import SETTINGS, Config, Setting, Settings
 from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.config.model import own_settings
 from tui_lake.config.setting import AUTO, as_text
 from tui_lake.text import count, percent, printable
 from tui_lake.tui.form.wording import HELP, LABELS, world_title
@@ -12,7 +13,8 @@ LENGTH = "length"
 """One row for the two settings that can end a run."""
 _LENGTHS = ("episodes", "steps")
 FIRST = ("env", "map", "slippery", "algorithm", "preset", "gamma", "alpha", "epsilon", LENGTH)
-FOLDED = tuple(name for name in SETTINGS if name not in (*FIRST, *_LENGTHS))
+_PLANNING = ("order", "iterations")
+FOLDED = tuple(name for name in SETTINGS if name not in (*FIRST, *_LENGTHS, *_PLANNING, "params"))
 
 
 class Row(NamedTuple):
@@ -22,8 +24,19 @@ class Row(NamedTuple):
     """As opposed to coming from the preset or the world."""
 
 
+def first_rows(settings: Settings) -> list[str]:
+    """The settings of a user's own learner come right under it."""
+    names, after = in_use((*FIRST, *_PLANNING), settings), "algorithm"
+    at = names.index(after) + 1
+    return [*names[:at], *settings.params, *names[at:]]
+
+
 def in_use(names: tuple[str, ...], settings: Settings) -> list[str]:
-    return [name for name in names if name == LENGTH or SETTINGS[name].applies(settings)]
+    return [name for name in names if setting_of(settings_of(name)[0], settings).applies(settings)]
+
+
+def setting_of(name: str, settings: Settings) -> Setting:
+    return own_settings(settings.learner).get(name) or SETTINGS[name]
 
 
 def settings_of(name: str) -> tuple[str, ...]:
@@ -36,14 +49,16 @@ def label_of(name: str, settings: Settings) -> str:
     return LABELS.get(name, name.replace("_", " "))
 
 
-def help_of(name: str) -> str:
-    return HELP.get(name) or SETTINGS[name].help
+def help_of(name: str, settings: Settings) -> str:
+    return HELP.get(name) or setting_of(name, settings).help
 
 
 def row_of(name: str, draft: Config, settings: Settings, *, is_preview: bool) -> Row:
     """In a preview, what depends on the world is not known yet."""
     is_chosen = any(draft.get(each) is not AUTO for each in settings_of(name))
-    if is_preview and not is_chosen and SETTINGS[settings_of(name)[0]].default is AUTO:
+    is_chosen |= name in draft.get("params", ())
+    is_open = setting_of(settings_of(name)[0], settings).default is AUTO and name != "policy"
+    if is_preview and not is_chosen and is_open:
         text = "auto"
     elif name == LENGTH:
         text = _length(draft, settings)
@@ -58,7 +73,9 @@ def row_of(name: str, draft: Config, settings: Settings, *, is_preview: bool) ->
 
 def value_of(name: str, draft: Config, settings: Settings) -> object:
     """A world or a map goes by the name it was asked for by."""
-    return draft[name] if name in ("env", "map") and name in draft else getattr(settings, name)
+    if name in ("env", "map", "policy", "algorithm") and name in draft:
+        return draft[name]
+    return settings.params[name] if name in settings.params else getattr(settings, name)
 
 
 def in_words(name: str, value: object, settings: Settings) -> str:
@@ -69,8 +86,10 @@ def in_words(name: str, value: object, settings: Settings) -> str:
             return f"your {len(rest) + 1}x{len(row)}"
         case "slippery", _ if label_of(name, settings) == "ice":
             return "slippery" if value else "not slippery"
-        case "algorithm", str():
-            return ALGORITHMS[value].title
+        case "algorithm", _:
+            return ALGORITHMS[value].title if value in ALGORITHMS else str(value)
+        case "policy", None:
+            return "the best"
         case "success_rate", float():
             return percent(value)
         case _, float():

@@ -3,6 +3,7 @@
 import re
 
 from tui_lake.config import WorldFile
+from tui_lake.config.algorithms import ALGORITHMS
 
 LABELS = {"env": "world", "env_args": "parameters", "success_rate": "goes as aimed"}
 
@@ -11,7 +12,8 @@ HELP = {
     "env": "The task that the agent is to learn.",
     "map": "The lake: a standard one, a random one, or your own.",
     "slippery": "Whether a move can go another way than it was aimed.",
-    "algorithm": "The rule by which the agent learns from each step.",
+    "algorithm": "The rule by which the agent learns from each step, or a planner.",
+    "policy": "Look for the best policy, or hold one fixed and find its values.",
     "preset": "The recipe for every setting that you leave alone.",
     "gamma": "The discount: what a reward is worth one step earlier.",
     "alpha": "The learning rate: how far one update moves a value.",
@@ -53,17 +55,11 @@ _SCHEDULES = {
 _PER = {"episode": "It falls once an episode.", "step": "It falls after every step."}
 
 LINES = {
-    "algorithm": {
-        "q-learning": "Learns the best policy's values, whatever it does to explore.",
-        "sarsa": "Learns the values of what it really does, so it shuns risk.",
-        "expected-sarsa": "SARSA with less noise: it averages over its next move.",
-        "double-q": "Two tables check each other, so luck is not taken for skill.",
-        "sarsa-lambda": "SARSA that passes each error back along its path.",
-        "q-lambda": "Q-learning that passes errors back, up to a random move.",
-        "dyna-q": "Learns a model too, and practises on it between steps.",
-        "monte-carlo": "Waits for the episode's end, and averages whole returns.",
-        "reinforce": "Shifts a policy's odds towards episodes that went well.",
-        "actor-critic": "Shifts a policy's odds each step, as a critic advises.",
+    "algorithm": {name: each.about for name, each in ALGORITHMS.items()},
+    "order": {
+        "synchronous": "Each sweep reads the values that the last one left.",
+        "in-place": "Each backup reads the newest values, going by state number.",
+        "goal-first": "The same, but outwards from the goal, so news travels fast.",
     },
     "preset": {
         "default": "Suits itself to the world and the learner.",

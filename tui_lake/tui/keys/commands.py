@@ -42,8 +42,8 @@ COMMANDS = (
     Command("run.fix", "f", "Make the change that the diagnosis offers"),
     Command("run.branch", "b", "Branch from the moment shown, with Config's settings"),
     Command("run.bring_back", "B", "Bring back the run that this one replaced"),
-    Command("run.value_iteration", "v", "Solve by value iteration"),
-    Command("run.policy_iteration", "V", "Solve by policy iteration"),
+    Command("run.value_iteration", "v", "Plan by value iteration, and watch the values spread"),
+    Command("run.policy_iteration", "V", "Plan by policy iteration"),
     Command("run.pin", "p", "Pin this run, to overlay its curve on later ones"),
     Command("run.unpin", "U", "Unpin the latest pinned run"),
     Command("files.save", "s", "Save the run", "save"),
@@ -83,13 +83,15 @@ COMMANDS = (
     Command(
         NEXT_MEASURE,
         "a",
-        "Chart the next measure: greedy score, training return, episode length, error",
+        "Chart the next measure: greedy score, training return, episode length, error, time",
         "measure",
     ),
     Command("training.log_up", "up,k", "Scroll the log up"),
     Command("training.log_down", "down,j", "Scroll the log down"),
-    Command("training.previous_episode", "[", "Back one episode", "episode"),
-    Command("training.next_episode", "]", "Forward one episode", "episode"),
+    Command(
+        "training.previous_episode", "[", "Back one episode, or one stage of a planner", "episode"
+    ),
+    Command("training.next_episode", "]", "Forward one episode, or one stage", "episode"),
     Command("training.to_start", "home,0", "Rewind to the start"),
     Command("training.to_end", "end,$", "Return to the present"),
     Command("training.go_to", "G", "Go to an episode by number"),
@@ -101,7 +103,7 @@ COMMANDS = (
     Command("table.page_up", "pageup,K", "Cursor up a page"),
     Command("table.page_down", "pagedown,J", "Cursor down a page"),
     Command("table.step_back", "[", "Take back one training step", "step"),
-    Command("table.step", "]", "Take one training step, and work it through", "step"),
+    Command("table.step", "]", "Take one training step or backup, and work it through", "step"),
     Command("table.why", "y", "Why this arrow?", "why"),
     Command(
         "table.next_layer",
@@ -110,8 +112,10 @@ COMMANDS = (
         "colours",
     ),
     Command("table.switch_view", "i", "Switch between the grid and the plain table", "table"),
-    Command("table.end_episode", "}", "Step to the end of the episode"),
-    Command("table.next_reward", "$", "Step to the first, or the next, reward"),
+    Command("table.end_episode", "}", "Step to the end of the episode, or a planner's stage"),
+    Command(
+        "table.next_reward", "$", "Step to the next reward, or a planner's next change of a value"
+    ),
     Command("table.next_arrow", "n", "Step to the next change of an arrow"),
     Command(
         "table.next_passenger", "<", "Next slice of a larger world, such as the taxi's passenger"

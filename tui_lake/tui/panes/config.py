@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from tui_lake.config import SETTINGS
+from tui_lake.config import SETTINGS, Settings
 from tui_lake.config.setting import AUTO, as_text
 from tui_lake.errors import InputError
 from tui_lake.render.terminal.lines import padded, wrapped
@@ -40,7 +40,8 @@ class ConfigPane(Pane):
         self._top = 0
 
     def names(self) -> list[str]:
-        first, rest = (rows.in_use(each, self.shell.resolved) for each in (rows.FIRST, rows.FOLDED))
+        settings = self.shell.resolved
+        first, rest = rows.first_rows(settings), rows.in_use(rows.FOLDED, settings)
         return [*first, MORE, *(rest if self._is_unfolded else ())]
 
     def go_to(self, name: str) -> None:
@@ -118,25 +119,36 @@ class ConfigPane(Pane):
         if not self._is_helping or self.row in ("env", MORE):
             return [Text(printable(shell.task_in_words))]
         formula = rows.formula(self.row, shell.resolved)
-        return [Text(rows.help_of(self.row), muted), *([Text(formula)] if formula else [])]
+        return [
+            Text(rows.help_of(self.row, shell.resolved), muted),
+            *([Text(formula)] if formula else []),
+        ]
 
     def _label_border(self, goes_on: bool) -> None:
         view = self.shell.view
-        if (
-            view
-            and view.status != "ready"
-            and self.shell.resolved.request != view.run.config.request
-        ):
+        if view and view.status != "ready" and not self._is_of(view.run.config):
             self.subtitle(f"changed · {self.key('run.train')} trains")
         else:
             more = "↓ more" if self._is_unfolded else self._more()
             self.subtitle(more if goes_on else "")
 
+    def _is_of(self, run: Settings) -> bool:
+        """A planner can be started from a form that names a learner."""
+        draft = self.shell.resolved.request
+        if run.plans and not self.shell.resolved.plans:
+            return all(
+                run.request.get(n) == draft[n]
+                for n in draft.keys() & run.in_use().keys() - {"algorithm"}
+            )
+        return draft == run.request
+
     def hints(self) -> list[tuple[str, str]]:
         hints = super().hints()
         if self.row == MORE:
             hints = [(self.key("config.edit"), "fold" if self._is_unfolded else "unfold")]
-        elif self.row in SETTINGS and SETTINGS[self.row].kind in (int, float):
+        elif self.row not in (*SETTINGS, rows.LENGTH) or (
+            self.row in SETTINGS and SETTINGS[self.row].kind in (int, float)
+        ):
             hints = [(key, word) for key, word in hints if word != "choose"]
         # Training is mostly started from here, so its keys belong here while it lasts.
         view, pause = self.shell.view, self.key("run.pause")
@@ -170,12 +182,16 @@ class ConfigPane(Pane):
         if self.row == MORE:
             return self._unfold(not self._is_unfolded)
         shell, name, picks = self.shell, self.row, self._picks()
-        about, text = rows.help_of(name), choices.invitation(name)
+        about, text = rows.help_of(name, shell.resolved), choices.invitation(name)
         if not picks:
-            limits = SETTINGS[name].limits and f"It can be {SETTINGS[name].limits}."
+            limits = rows.setting_of(name, shell.resolved).limits
+            limits = limits and f"It can be {limits}."
             about = "\n".join(filter(None, (about, limits, rows.formula(name, shell.resolved))))
             text = printable(as_text(rows.value_of(name, shell.draft, shell.resolved)))
-        title, typed = rows.label_of(name, shell.resolved), partial(choices.typed, name)
+        title, typed = (
+            rows.label_of(name, shell.resolved),
+            partial(choices.typed, name, shell.resolved),
+        )
         shell.complaint = ""
         shell.push_screen(Picker(title, about, picks, typed, self._change, text))
         return None

@@ -56,12 +56,12 @@ class TablePane(Pane):
         if not self._moved:
             self.cursor = render.grid.first_focus(view.run)
         if view.worked and view.worked is not self._followed:
-            self.cursor, self._moved = view.worked.report.step.state, True
+            self.cursor, self._moved = view.worked.state, True
         self._world, self._followed = world, view.worked
 
     def _picture(self, view: View, width: int, height: int) -> list[Text]:
         run, look, grid = view.moment, self.shell.look, view.run.world.grid
-        label = "" if run.config.learner.learns_values else "action preferences"
+        label = "" if run.has_values else "action preferences" * (run.quantity != "choice")
         if grid is None or self._plain:
             self.subtitle(label or run.world.state_legend)
             table = render.table.PlainTable(run, look, width)
@@ -69,6 +69,9 @@ class TablePane(Pane):
             return [table.header(), *table.rows(states, self.cursor)]
 
         marks = view.worked.marks if view.worked and self.explanation == "step" else {}
+        if not marks and run.plan and len(run.plan.stages) > 1 and run.plan.turned.any():
+            marks = dict.fromkeys(run.plan.turned.nonzero()[0].tolist(), "**")
+            label = "* turned by the last improvement" if width > 40 else "* turned"
         live = view.showing.episode if view.showing and view.showing.how == "live" else None
         agent = live.state_after(len(live.moves)) if live else None
         focus = agent if agent is not None and grid.shows(agent) else self.cursor
@@ -91,7 +94,11 @@ class TablePane(Pane):
         layer, start = view.layer, view.moment.config.initial_value
         low, high = layer.spans
         highest = layer.by_state[layer.shown].max(initial=low)
-        if layer.name != "value" or min(start, highest) <= high + 0.03 * (high - low):
+        if (
+            view.run.plan
+            or layer.name != "value"
+            or min(start, highest) <= high + 0.03 * (high - low)
+        ):
             return ""
         words = f"values start high, at {number(start)}"
         return f"{words}, so that every move gets tried" if width > 62 else words
@@ -101,6 +108,8 @@ class TablePane(Pane):
         if (
             self.explanation
             or view.status in ("ready", "training")
+            or view.run.config.policy
+            or (view.moment.plan and not view.moment.is_finished)
             or not render.arrows.looks_odd(view.moment, self.cursor)
         ):
             return ""
@@ -112,6 +121,8 @@ class TablePane(Pane):
     def _explanation(self, view: View) -> list[Text]:
         if self.explanation == "why":
             return render.arrows.explain_arrow(view.moment, self.cursor, self.shell.look)
+        if isinstance(view.worked, render.backup.WorkedBackup):
+            return render.backup.explain_backup(view.moment, view.worked, self.shell.look)
         if view.worked:
             return render.worked.explain_step(view.moment, view.worked, self.shell.look)
         return [Text(f"Press {self.key('table.step')} to take one training step.")]
@@ -175,6 +186,9 @@ class TablePane(Pane):
                 "next_reward": "reward",
                 "next_arrow": "new arrow",
             }
+            if self.shell.view and (plan := self.shell.view.run.plan):
+                stage = "stage" if len(plan.stages) > 1 else "sweep"
+                further |= {"end_episode": f"{stage} end", "next_reward": "new value"}
             hints[1:] = [(self.key(f"table.{name}"), word) for name, word in further.items()]
         elif self.explanation == "why":
             hints = [("arrows", "move")]
@@ -191,7 +205,13 @@ class TablePane(Pane):
     def _step(self, how: Callable[["TimeCursor"], object]) -> None:
         def refused(reason: str) -> None:
             back, on = self.key("table.step_back"), self.key("run.train_on")
-            self.shell.tell(f"{reason} {back} steps back, and {on} trains on.")
+            run = self.shell.view and self.shell.view.run
+            ways = f"{back} steps back" + f", and {on} trains on" * (not (run and run.plan))
+            if run and not run.steps:
+                plan = self.key("run.value_iteration")
+                learner = run.config.learner.title
+                ways = f"{plan} plans step by step, and {on} lets {learner} go on from it"
+            self.shell.tell(f"{reason} {ways}.")
 
         def show(_: object) -> None:
             self.explanation = "step" if self.has_focus else ""

@@ -7,9 +7,9 @@ from rich.text import Text
 
 from tui_lake import render
 from tui_lake.render.terminal.lines import beside, first_that_fits, padded, wrapped
-from tui_lake.text import count, duration, printable
+from tui_lake.text import printable
 from tui_lake.tui.canvas import hint_line
-from tui_lake.tui.keys.commands import bindings
+from tui_lake.tui.keys.commands import NEXT_MEASURE, bindings
 from tui_lake.tui.panes.pane import Pane
 from tui_lake.tui.screens.dialogs import Prompt
 from tui_lake.tui.work.view import View
@@ -55,7 +55,11 @@ class TrainingPane(Pane):
             return head
         head += [Text()] * (height - len(head) > 9)
         room = height - len(head)
-        side = min(max(width * 7 // 20, 21), 56) if width >= 48 and view.run.episodes else 0
+        side = (
+            min(max(width * 7 // 20, 21), 56)
+            if width >= 48 and (view.run.episodes or view.run.plan)
+            else 0
+        )
         moment = view.moment if view.is_rewound else None
         size = (width - side - 2 * bool(side), room)
         chart = render.progress.learning_chart(
@@ -71,9 +75,16 @@ class TrainingPane(Pane):
         """The sparklines, and under them as much of the log as fits."""
         run, look = view.moment, self.shell.look
         sparks = render.progress.sparklines(run, look, width)
+        doing = (
+            "each sweep"
+            if run.plan
+            else "while playing"
+            if run.config.policy
+            else "while exploring"
+        )
         if height >= 16:
             sparks = [line for spark in sparks for line in (spark, Text())]
-        sparks = [self._heading("while exploring", width), *sparks] if height >= 8 else []
+        sparks = [self._heading(doing, width), *sparks] if height >= 8 else []
         room = max(height - len(sparks) - 1, 0)
         log = render.log.log_lines(run, look, width, room)
         self._scrolled = min(self._scrolled, hidden := max(len(log) - room, 0))
@@ -97,7 +108,7 @@ class TrainingPane(Pane):
             lines += wrapped([task, Text(render.verdict.best_possible(view.run))], width)
         offers = {
             "run.train": "train, and watch it learn",
-            "run.value_iteration": "solve it exactly",
+            "run.value_iteration": "watch it solved",
             "tools.play": "play it yourself",
             "tools.edit_map": "draw a world",
             "files.open": "open a saved run",
@@ -149,19 +160,18 @@ class TrainingPane(Pane):
 
     def _remarks(self, view: View, width: int) -> list[Text]:
         look, run, lines = self.shell.look, view.run, []
-        if view.is_rewound:
-            step = view.worked.report.step if view.worked else None
-            episode = view.moment.episodes + (not (step and (step.terminated or step.truncated)))
+        if run.plan or view.status == "solved":
+            style = look.style("bad" if view.is_rewound else "muted")
+            wordings = render.plan_story.stage_wordings(view.moment)
+            wordings = [*(f"rewound to {each}" for each in wordings * view.is_rewound), *wordings]
+            lines.append(first_that_fits(width, *(Text(each, style) for each in wordings)))
+        elif view.is_rewound:
+            episode = view.moment.episodes + (not getattr(view.worked, "ends_episode", False))
             at = f"step {view.moment.steps:,}"
-            wordings = (f"rewound to episode {episode:,}, {at}", f"rewound to {at}", at)
+            wordings = [f"rewound to episode {episode:,}, {at}", f"rewound to {at}", at]
             lines.append(
                 first_that_fits(width, *(Text(each, look.style("bad")) for each in wordings))
             )
-        elif view.status == "solved":
-            effort = Text(
-                f"Solved in {count(len(run.residuals), 'iteration')}", look.style("muted")
-            )
-            lines.append(first_that_fits(width, effort + f" and {duration(run.seconds)}", effort))
         if view.pinned:
             names = ["this run", *(render.comparison.nickname(each, run) for each in view.pinned)]
             keys = (Text(f"━ {printable(name)}", look.series(at)) for at, name in enumerate(names))
@@ -196,14 +206,18 @@ class TrainingPane(Pane):
         self._travel(lambda cursor: cursor.go_to(cursor.run.steps))
 
     def action_go_to(self) -> None:
+        plan = self.shell.view and self.shell.view.run.plan
+        unit = "iteration" if plan else "episode"
+
         def travel(text: str | None) -> None:
             digits = (text or "").replace(",", "").strip()
             if digits.isdecimal() and len(digits) < 12:
-                self._travel(lambda cursor: cursor.go_to_episode(int(digits) - 1))
+                number = int(digits) * len(plan.stages) if plan else int(digits) - 1
+                self._travel(lambda cursor: cursor.go_to_episode(number))
             elif text is not None:
-                self.shell.tell(f"{text[:40]!r} is not an episode number.", error=True)
+                self.shell.tell(f"{text[:40]!r} is not an {unit} number.", error=True)
 
-        self.shell.push_screen(Prompt("Go to episode", ""), travel)
+        self.shell.push_screen(Prompt(f"Go to {unit}", ""), travel)
 
     def action_replay(self) -> None:
         self.shell.do(lambda bench: bench.replay_training_episode(), busy="rewinding")
@@ -216,7 +230,7 @@ class TrainingPane(Pane):
         if view and view.is_rewound:
             return [
                 (self.key("training.rewind") + self.key("training.forward"), "rewind"),
-                (self.key("training.replay"), "replay"),
+                *[(self.key("training.replay"), "replay")] * (not view.run.plan),
                 (self.key("run.branch"), "branch"),
                 (self.key("training.to_end"), "present"),
             ]
@@ -225,7 +239,17 @@ class TrainingPane(Pane):
             (self.key("run.faster") + self.key("run.slower"), "speed"),
         )
         if view and view.status == "training":
-            return [(pause, "pause"), (self.key("run.stop"), "stop"), speed, *super().hints()]
+            return [(pause, "pause"), (self.key("run.stop"), "stop"), speed, *self._own_hints()]
         if view and view.status in ("paused", "stopped"):
-            return [(pause, "resume"), speed, *super().hints()]
-        return [(self.key("run.train_on"), "train on"), *super().hints()]
+            return [(pause, "resume"), speed, *self._own_hints()]
+        if view and not view.run.steps:  # There is nothing to rewind.
+            return [(self.key("run.train_on"), "train on"), (self.key(NEXT_MEASURE), "measure")]
+        on = [(self.key("run.train_on"), "train on")]
+        return on * (not (view and view.run.plan and view.run.plan.is_settled)) + self._own_hints()
+
+    def _own_hints(self) -> list[tuple[str, str]]:
+        hints, plan = super().hints(), self.shell.view and self.shell.view.run.plan
+        if not plan:
+            return hints
+        stage = "stage" if len(plan.stages) > 1 else "sweep"
+        return [(key, word.replace("episode", stage)) for key, word in hints if word != "replay"]

@@ -76,12 +76,12 @@ class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
     def _header(self, width: int, height: int) -> list[Text]:
         shell, view = self.shell, self.shell.view
         title = view.run.title if view else ""
-        if view and (view.run.steps or view.status == "ready"):
+        if view and (view.run.steps or view.status == "ready") and not view.run.plan:
             title += f" · seed {view.run.config.seed}"
         status = shell.busy
         if view and not status:
-            status = view.status
-            if view.status in ("paused", "stopped"):
+            status = "planning" if view.run.plan and view.status == "training" else view.status
+            if view.status in ("paused", "stopped") and not view.run.plan:
                 status += f" at {percent(view.progress)}"
             if view.run.episodes and (width > 100 or view.status == "training"):
                 status += f" · {count(view.run.episodes, 'episode')}"

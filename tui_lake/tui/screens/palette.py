@@ -26,13 +26,15 @@ class SettingsProvider(Provider):
         main, wanted = self.screen, " " + query.strip().lower().replace("_", " ")
         if not isinstance(main, MainScreen) or len(wanted) < 4:
             return
-        for name in (*rows.FIRST, *rows.FOLDED):
+        for name in dict.fromkeys(
+            (*rows.FIRST, *rows.first_rows(main.shell.resolved), *rows.FOLDED)
+        ):
             label = rows.label_of(name, main.shell.resolved)
             also = f" ({ALSO_CALLED[name]})" if name in ALSO_CALLED else ""
             if (at := f" {label}{also}".replace("(", "").find(wanted)) >= 0:
                 score = _ABOVE_FUZZY_MATCHES - at - len(label)
                 title, go = Content(f"Config: {label}{also}"), partial(_edit, main, name)
-                yield Hit(score, title, go, help=rows.help_of(name))
+                yield Hit(score, title, go, help=rows.help_of(name, main.shell.resolved))
 
 
 async def _edit(main: MainScreen, name: str) -> None:

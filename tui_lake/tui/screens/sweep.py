@@ -133,7 +133,7 @@ class SweepScreen(Sheet[Config]):
             self.dismiss(rows[self._chosen].variant.config.merge(seed=self._seed))
 
     def _fetch(self, then: "Callable[[Progress], None]") -> None:
-        measure = self.shell.measure
+        measure = "score" if self.shell.measure == "time" else self.shell.measure
         self.shell.do(lambda _: self._job.progress(measure), then)
 
     def _poll(self) -> None:

@@ -1,12 +1,14 @@
 """A person at the controls. Their moves go through the training loop, so the agent can learn."""
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 from tui_lake.analysis.scores import Score
 from tui_lake.render.explanations.worked import WorkedStep
 from tui_lake.render.run_view import RunView
+from tui_lake.training.learner_engine import LearnerEngine
 from tui_lake.training.run import Run
-from tui_lake.training.starting import continued
+from tui_lake.training.starting import continued, run_from_table
 from tui_lake.training.timeline import move_of
 from tui_lake.worlds.episodes import Episode
 
@@ -23,6 +25,13 @@ class Tally:
     total_reward: float = 0.0
 
 
+def _learning_copy(run: Run) -> Run:
+    """Where there is no learner to take the moves, the usual one takes over the table."""
+    if run.engine.can_go and not run.config.plans:
+        return continued(run)
+    return run_from_table(run.config.request.without("algorithm", "params"), run.q_table)
+
+
 class Game:
     def __init__(self, run: Run, seed: int) -> None:
         self.pupil = run
@@ -35,8 +44,8 @@ class Game:
     def restart(self, teaching: bool) -> Tally:
         """Unless the agent is being taught, the moves are made on a copy that is thrown away."""
         self._seed += 1
-        self._walker = continued(self.pupil)
-        start = self._walker.engine.begin_episode(self._seed)
+        self._walker = _learning_copy(self.pupil)
+        start = cast(LearnerEngine, self._walker.engine).begin_episode(self._seed)
         episode = Episode(self.pupil.world, start, [])
         self.tally = replace(self.tally, episode=episode, teaching=teaching, worked=None)
         return self.tally
@@ -46,7 +55,7 @@ class Game:
         if tally.episode.ended:
             return self.restart(tally.teaching)
         before = walker.q_table.copy()
-        report = walker.engine.force(action)
+        report = cast(LearnerEngine, walker.engine).force(action)
         episode = replace(tally.episode, moves=[*tally.episode.moves, move_of(report)])
         tally = replace(tally, episode=episode)
         if tally.teaching:

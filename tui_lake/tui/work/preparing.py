@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from tui_lake.analysis.scores import ceiling
+from tui_lake.api import running
 from tui_lake.config import Config
 from tui_lake.render.run_view import RunView
 from tui_lake.storage.opening import load
 from tui_lake.storage.recent import RUNS
 from tui_lake.storage.recovery import Recovery
-from tui_lake.training import starting
 from tui_lake.training.run import Run
 from tui_lake.tui.recovery.unsaved_work import UnsavedWork
 from tui_lake.tui.work.activity import aside, stage
@@ -18,7 +18,7 @@ from tui_lake.tui.work.activity import aside, stage
 
 def new_run(draft: Config) -> Run:
     with stage("building the world"):
-        return starting.new_run(draft)
+        return running.new_run(draft)
 
 
 def prepared(make: Callable[[], Run]) -> Run:

@@ -1,5 +1,6 @@
 """Which episode the Replay pane is given, as training goes on and once it is over."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from time import monotonic
 
@@ -25,12 +26,16 @@ class Screening:
     def greedy(self, run: Run, *, plays: bool = False) -> Episode:
         episode = play_one(run.world, run.policy, run.config.seed + self._played)
         self._played += 1
-        self.showing = Showing(episode, "greedy episode", "once" if plays else "paused")
+        self.showing = Showing(
+            episode,
+            "the fixed policy" if run.config.policy else "greedy episode",
+            "once" if plays else "paused",
+        )
         return episode
 
-    def walk(self, run: Run, reports: list[Report]) -> None:
+    def walk(self, run: Run, reports: Iterable[object]) -> None:
         """Follow training step by step."""
-        for move in map(move_of, reports):
+        for move in (move_of(each) for each in reports if isinstance(each, Report)):
             so_far = self.showing.episode if self.showing and self.showing.how == "live" else None
             moves = [*so_far.moves, move] if so_far and not so_far.ended else [move]
             episode = Episode(run.world, moves[0].state, moves)
@@ -39,6 +44,8 @@ class Screening:
     def recent(self, timeline: Timeline) -> None:
         """Now and then, the latest training episode, exploration and all."""
         run = timeline.run
+        if run.config.plans:
+            return
         if run.episodes <= run.origin.position.episodes + bool(run.origin.position.episode_steps):
             return
         if monotonic() > self._recent_at and run.history.length[-1] <= _LONGEST_RECENT:

@@ -7,6 +7,7 @@ from tui_lake.config import Config
 
 if TYPE_CHECKING:
     from tui_lake.analysis.diagnoses import Diagnosis
+    from tui_lake.render.explanations.backup import WorkedBackup
     from tui_lake.render.explanations.worked import WorkedStep
     from tui_lake.render.layers import Layer
     from tui_lake.render.run_view import RunView
@@ -40,7 +41,7 @@ class View:
     layer: "Layer"
     progress: float
     speed: str
-    worked: "WorkedStep | None"
+    worked: "WorkedStep | WorkedBackup | None"
     diagnoses: "list[Diagnosis]"
     pinned: "tuple[RunView, ...]"
     showing: Showing | None

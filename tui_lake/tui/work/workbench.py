@@ -6,12 +6,14 @@ from pathlib import Path
 from secrets import randbelow
 
 from tui_lake import render
+from tui_lake.analysis.diagnoses import Remedy
 from tui_lake.cancelling import Cancelled, cancellation_point, uncancellable
 from tui_lake.config import Config, Settings
 from tui_lake.errors import InputError
 from tui_lake.render import layers
 from tui_lake.render.run_view import RunView
 from tui_lake.storage.catalogue import Entry, list_recent
+from tui_lake.storage.importing import reordered
 from tui_lake.storage.opening import load
 from tui_lake.storage.recovery import Recovery
 from tui_lake.storage.run_file import is_run_path
@@ -25,6 +27,7 @@ from tui_lake.tui.work.preparing import new_run, prepared, recovered_run
 from tui_lake.tui.work.screening import Screening
 from tui_lake.tui.work.time_cursor import TimeCursor
 from tui_lake.tui.work.view import Opened, Showing, Status, View
+from tui_lake.worlds.catalogue import build_world, for_planner
 from tui_lake.worlds.episodes import Episode
 
 _REHEARSAL_SECONDS = 1
@@ -74,8 +77,12 @@ class Workbench:
             self._pacer = Pacer(self.run, SPEEDS[-1])
         return tuple(self.run.notes)
 
-    def solve(self, draft: Config, method: str) -> None:
-        self._adopt(prepared(lambda: starting.solve(draft, method)), "solved")
+    def plan(self, draft: Config, method: str) -> None:
+        """With the draft's world and gamma, whichever learner it names."""
+        if aside(lambda: build_world(draft)).plans_on_estimates:
+            self._adopt(prepared(lambda: starting.solved(draft, method)), "solved")
+        else:
+            self.train(for_planner(draft, method))
 
     def open(self, path: Path, settings: Mapping[str, object]) -> Opened:
         run = prepared(lambda: load(path, **settings))
@@ -85,12 +92,18 @@ class Workbench:
         self._to_rehearse = run.seconds < _REHEARSAL_SECONDS
         return Opened(run.config.request, tuple(run.notes))
 
-    def rescore(self, changes: Mapping[str, object]) -> None:
-        self._adopt(prepared(lambda: starting.continued(self.run, **changes)), "opened")
+    def rescore(self, remedy: Remedy) -> None:
+        def anew() -> Run:
+            run = reordered(self.run, remedy.column_names or None)
+            return starting.continued(run, remedy.resets, **remedy.changes)
+
+        self._adopt(prepared(anew), "opened")
 
     def branch(self, draft: Config) -> None:
         """Go on from the moment shown under other settings. The original is pinned."""
         was = self.run.config.request
+        if self.run.config.plans:  # The form may still name a learner.
+            draft = for_planner(draft, self.run.config.algorithm)
         changes = {name: value for name, value in draft.items() if was.get(name, ()) != value}
         resets = was.keys() - draft.keys()
         if not changes and not resets:
@@ -162,6 +175,8 @@ class Workbench:
 
     def train_on(self) -> None:
         run = starting.lengthened(self.run) if self.run.finished else self.run
+        if not run.engine.can_go:
+            run.advance(1)  # Which says why not.
         self._adopt(run, "training", carries_on=self.status != "ready")
 
     def change_speed(self, by: int) -> None:

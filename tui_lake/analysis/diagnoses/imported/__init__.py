@@ -19,7 +19,7 @@ from tui_lake.analysis.diagnoses.imported.exam import Exam, by_hand
 from tui_lake.analysis.diagnoses.imported.gamma import other_gamma
 from tui_lake.analysis.diagnoses.imported.ice import other_ice
 from tui_lake.analysis.diagnoses.imported.limits import all_zeros, impossible_values
-from tui_lake.analysis.diagnoses.learning import _loop
+from tui_lake.analysis.diagnoses.learning import looping
 from tui_lake.analysis.diagnoses.terms import Diagnosis, Evidence
 from tui_lake.analysis.reach import reachable
 from tui_lake.worlds.shaping import shaping_potential
@@ -61,7 +61,7 @@ def _is_stated(run: Evidence) -> bool:
 
 
 def _loops(run: Evidence) -> list[Diagnosis]:
-    if not (loop := _loop(run)):
+    if not (loop := looping(run)):
         return []
     if "ties" in loop.remedy.changes:
         return [replace(loop, remedy=replace(loop.remedy, rescores=True))]

@@ -8,13 +8,13 @@ import numpy as np
 
 from tui_lake.analysis.diagnoses.terms import Diagnosis, Remedy
 from tui_lake.analysis.evaluation import (
+    HIGHEST_GAMMA,
     action_values,
     follow,
     greedy_policy,
     start_value,
     state_values,
 )
-from tui_lake.analysis.planning import HIGHEST_GAMMA
 from tui_lake.analysis.reach import reachable
 from tui_lake.analysis.scores import is_near_optimal, optimum
 from tui_lake.config import Settings

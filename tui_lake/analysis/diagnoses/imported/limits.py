@@ -5,7 +5,7 @@ import numpy as np
 from tui_lake.analysis.diagnoses.imported.endings import counted_endings
 from tui_lake.analysis.diagnoses.imported.exam import Exam, by_hand, rough
 from tui_lake.analysis.diagnoses.terms import Diagnosis
-from tui_lake.analysis.planning import HIGHEST_GAMMA
+from tui_lake.analysis.evaluation import HIGHEST_GAMMA
 from tui_lake.analysis.reach import reachable
 
 _SLACK = 0.05
