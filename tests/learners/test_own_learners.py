@@ -1,6 +1,7 @@
 """A user's learner, from a file, a module or an object."""
 
 import json
+import pickle
 import shutil
 from pathlib import Path
 from textwrap import indent
@@ -60,6 +61,11 @@ def test_an_edit_takes_effect_at_once_even_in_an_imported_file():
 def test_a_rule_may_use_numpy_as_people_do():
     body = "row = np.exp(agent.q[15] + 1)\nset_value(agent, 0, 0, max(row) + np.argmax(row))"
     assert train(write(body, "import numpy as np")).q_table[0, 0] == pytest.approx(np.e)
+
+
+def test_settings_can_go_to_another_process_without_the_code():
+    copy = pickle.loads(pickle.dumps(new_run(write()).config))
+    assert (copy.method, copy.params, copy.learner.is_absent) == ("Mine", {"pay": 1}, True)
 
 
 def test_its_settings_are_checked():

@@ -1,9 +1,10 @@
 """Finding an algorithm by its name: a built-in learner, a planner, or a user's own learner."""
 
+import copyreg
 from dataclasses import dataclass
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Literal
+from typing import Any, Literal
 
 from tui_lake import learners
 from tui_lake.config.own_learners import adopt, load_learner
@@ -62,6 +63,17 @@ def can_predict(algorithm: Algorithm) -> bool:
     if isinstance(algorithm, Learner):
         return algorithm.learns_values and not algorithm.off_policy and not algorithm.choose
     return True
+
+
+def _pickled(algorithm: Any) -> Any:
+    """A built-in one goes by its name, which keeps it the same object."""
+    if algorithm in ALGORITHMS.values():
+        return algorithm_named, (name_of(algorithm),)
+    return object.__reduce_ex__(algorithm, 2)
+
+
+copyreg.pickle(Learner, _pickled)
+copyreg.pickle(Planner, _pickled)
 
 
 def name_of(algorithm: str | Algorithm) -> str:

@@ -6,6 +6,7 @@ import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module, invalidate_caches
 from pathlib import Path
 from threading import Lock
@@ -33,6 +34,15 @@ class OwnLearner(Learner):
 
     def __str__(self) -> str:
         return self.name
+
+    def __reduce__(self) -> Any:
+        """Another process gets its description. Its code may be nowhere to be found there."""
+        plain = {name: value for name, value in vars(self).items() if not callable(value)}
+        return partial(OwnLearner, **plain | {"learn": never, "is_absent": True}), ()
+
+
+def never(*arguments: Any) -> None:
+    raise AssertionError("An absent learner's engine takes no steps.")
 
 
 class _Loaded(NamedTuple):

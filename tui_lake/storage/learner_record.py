@@ -1,10 +1,10 @@
 """What a run file keeps of a user's learner: enough to open the run, and never its code."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field
 
-from tui_lake.config.own_learners import OwnLearner
+from tui_lake.config.own_learners import OwnLearner, never
 from tui_lake.rule.learner import Parameter
 from tui_lake.rule.memory import Array, Layout
 from tui_lake.text import one_line
@@ -35,9 +35,6 @@ class LearnerRecord(BaseModel):
         )
 
     def stand_in(self, name: str) -> OwnLearner:
-        def never(*arguments: Any) -> None:
-            raise AssertionError("An absent learner's engine takes no steps.")
-
         return OwnLearner(
             one_line(self.title),
             never,
