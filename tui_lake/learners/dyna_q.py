@@ -5,6 +5,7 @@ This one counts the outcomes, and imagines each as often as it really came.
 """
 
 from tui_lake.learners import q_learning
+from tui_lake.learners.counting import count_outcome, counted, outcome_counts
 from tui_lake.learners.tempers import CURIOUS
 from tui_lake.rule import (
     Agent,
@@ -18,20 +19,14 @@ from tui_lake.rule import (
     actions,
     below,
     counts,
-    flags,
-    numbers,
     states,
 )
-from tui_lake.rule.learner import Counted
 
 
 def learned_model(size: Sizes) -> Layout:
-    by_outcome, pairs = (size.states, size.actions, size.max_outcomes), size.table.size
+    pairs = size.table.size
     return {
-        "counts": counts(*by_outcome),
-        "next_states": states(*by_outcome),
-        "mean_rewards": numbers(*by_outcome),
-        "terminated": flags(*by_outcome),
+        **outcome_counts(size),
         # The pairs tried so far are the first `tried[0]` of these:
         "states": states(pairs),
         "actions": actions(pairs),
@@ -48,29 +43,11 @@ def learn(agent: Agent, model: Memory, step: Step) -> Update:
 
 
 def _remember(model: Memory, step: Step) -> None:
-    state, action, counts = step.state, step.action, model.counts
-    if counts[state, action, 0] == 0 and model.tried[0] < len(model.states):
+    state, action = step.state, step.action
+    if model.counts[state, action, 0] == 0 and model.tried[0] < len(model.states):
         model.states[model.tried[0]], model.actions[model.tried[0]] = state, action
         model.tried[0] += 1
-
-    slot = 0  # This outcome's own, or else the rarest one's: an empty slot while there is any.
-    for other in range(counts.shape[2]):
-        if (
-            counts[state, action, other] > 0
-            and model.next_states[state, action, other] == step.next_state
-            and model.terminated[state, action, other] == step.terminated
-        ):
-            slot = other
-            break
-        if counts[state, action, other] < counts[state, action, slot]:
-            slot = other
-    else:
-        counts[state, action, slot] = 0
-
-    at = (state, action, slot)
-    counts[at] += 1
-    model.next_states[at], model.terminated[at] = step.next_state, step.terminated
-    model.mean_rewards[at] += (step.reward - model.mean_rewards[at]) / counts[at]
+    count_outcome(model, step)
 
 
 def _imagine(agent: Agent, model: Memory) -> Step:
@@ -101,7 +78,7 @@ LEARNER = Learner(
     off_policy=True,
     next_value="the best value in the next state",
     side_effect="it also learned from steps imagined with its model",
-    counted=lambda model: Counted(*model[:4]),
+    counted=counted,
     backups=lambda agent, model, steps: steps * (1 + agent.own.planning_steps),
     defaults=CURIOUS,
     # Each real step brings several updates, so each should be smaller.
