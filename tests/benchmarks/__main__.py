@@ -6,7 +6,7 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import app, imported, learning, remedies, speed
+from tests.benchmarks import app, few_steps, imported, learning, remedies, speed
 
 BENCHMARKS = {
     "training": speed.training,
@@ -27,6 +27,7 @@ BENCHMARKS = {
     "remedies": remedies.remedies,
     "bugs": imported.bugs,
     "false-alarms": imported.false_alarms,
+    "model-based": few_steps.model_based,
     "untuned": learning.untuned,
     "every-learner": learning.every_learner,
 }

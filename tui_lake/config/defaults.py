@@ -92,12 +92,18 @@ SMALL_LAKE = Scale(16, 4, 100, sparse=True, last_reward=1.0, takes=LAKE_SETTINGS
 def step_budget(values: Values, scale: Scale) -> int:
     if scale.stepped:
         return _STEPPED_STEPS
+    if length := values["learner"].length:
+        return _rounded(length(scale.states, scale.actions))
     per_cell = {
         "sparse": 12_500 * sqrt(max(scale.states, 16)),  # The reward has farther to travel.
         "wager": 2500,  # Episodes are short, and each takes room in the history.
     }.get(scale.regime, 10_000)
     steps = max(per_cell * scale.states * scale.actions, _MIN_STEPS)
-    return min(int(float(f"{steps * values['learner'].effort:.2g}")), MAX_AUTO_STEPS)
+    return min(_rounded(steps * values["learner"].effort), MAX_AUTO_STEPS)
+
+
+def _rounded(steps: float) -> int:
+    return int(float(f"{steps:.2g}"))
 
 
 def iteration_limit(scale: Scale) -> int:

@@ -54,6 +54,10 @@ class Algorithm:
     """Where it departs from that preset's settings for one kind of run."""
     effort: float = 1
     """How long it trains by default, compared with Q-learning."""
+    length: Callable[[int, int], float] | None = None
+    """In place of `effort`: its steps by default, from the numbers of states and actions."""
+    needs_few_steps: bool = False
+    """Whether a diagnosis should offer it where Q-learning runs out of them."""
     rank: int = 100
     """Its place in the list."""
 

@@ -19,6 +19,8 @@ class Sizes(NamedTuple):
     """The most outcomes that one action has."""
     table: Floats
     """The values that it starts from."""
+    largest_return: float = 0.0
+    """What the world's rewards could add up to, or 0 if that is more or they are not known."""
 
 
 class Array(NamedTuple):

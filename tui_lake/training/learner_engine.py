@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tui_lake.compiling import record
 from tui_lake.config import Settings
+from tui_lake.config.defaults import largest_return
 from tui_lake.rule.learner import Counted, Learner
 from tui_lake.rule.memory import Layout, Sizes
 from tui_lake.training import dynamics, hidden, live
@@ -40,8 +41,9 @@ class LearnerEngine(Engine):
         self.table, self.visits = self.agent.table, self.agent.visits
         self.learner = cast(Learner, config.learner)
         outcomes = model.reward.shape[2] if model else _LIVE_OUTCOMES
+        most = largest_return(vars(config), world.scale)
         self.layout, self._kept = self._set_aside(
-            Sizes(*world.shape, world.max_steps, outcomes, self.agent.q)
+            Sizes(*world.shape, world.max_steps, outcomes, self.agent.q, most)
         )
         self.memory = record(**self._kept)
         goals = np.zeros(world.n_states, np.bool_) if world.goals is None else world.goals
