@@ -4,16 +4,16 @@ import numpy as np
 from rich.text import Text
 
 from tui_lake.analysis.scores import optimum
+from tui_lake.render.explanations.outcomes import outcome_lines, possible
 from tui_lake.render.run_view import RunView
 from tui_lake.render.terminal.cells import short
 from tui_lake.render.terminal.grid import leading_actions
 from tui_lake.render.terminal.look import Look
 from tui_lake.text import number, percent, printable
-from tui_lake.worlds.episodes import Move, actual_move, tile_reached
 from tui_lake.worlds.grid import Tile
 from tui_lake.worlds.model import Floats
 
-_LISTED_ACTIONS, _LISTED_OUTCOMES = 6, 3
+_LISTED_ACTIONS = 6
 
 
 def looks_odd(run: RunView, state: int) -> bool:
@@ -58,8 +58,7 @@ def explain_arrow(run: RunView, state: int, look: Look) -> list[Text]:
         lines.append(
             Text(row + "".join(f"{c:>9}" for c in cells), look.style("good") if chosen else "")
         )
-        if best is not None:
-            lines.append(Text(f"  {printable(_outcomes(run, state, index))}", muted))
+        lines += [Text(f"  {line}", muted) for line in outcome_lines(run, state, index)]
     if best is None:
         lines += [Text(), Text("This world does not tell the odds of its outcomes.", muted)]
     elif is_place:
@@ -93,48 +92,10 @@ def _explain_tile(run: RunView, state: int) -> list[Text]:
     return [Text(printable(title), "bold"), Text(text)]
 
 
-def _possible(run: RunView, state: int, action: int) -> list[tuple[float, Move, Tile | None]]:
-    model, found = run.world.exact_model, []
-    for outcome in np.flatnonzero(model.probability[state, action])[:200]:
-        at = (state, action, outcome)
-        ends = bool(model.terminated[at])
-        move = Move(state, action, float(model.reward[at]), int(model.next_state[at]), ends, False)
-        found.append((float(model.probability[at]), move, tile_reached(run.world, move)))
-    return found
-
-
 def _danger(run: RunView, state: int, action: int) -> tuple[float, str]:
     """The chance of meeting one, and what it is."""
-    bad = [(p, t.noun) for p, _, t in _possible(run, state, action) if t and t.look == "danger"]
+    bad = [(p, t.noun) for p, _, t in possible(run, state, action) if t and t.look == "danger"]
     return sum(chance for chance, _ in bad), bad[0][1] if bad else ""
-
-
-def _outcomes(run: RunView, state: int, action: int) -> str:
-    chances: dict[str, float] = {}
-    for chance, move, tile in _possible(run, state, action):
-        label = _outcome(run, move, tile)
-        chances[label] = chances.get(label, 0) + chance
-    listed = sorted(chances.items(), key=lambda item: -item[1])
-    shown = "  ".join(f"{chance:.0%} {label}" for label, chance in listed[:_LISTED_OUTCOMES])
-    return f"{shown}  …" if len(listed) > _LISTED_OUTCOMES else shown
-
-
-def _outcome(run: RunView, move: Move, tile: Tile | None) -> str:
-    """As the grid shows it: the way the agent goes, and what is written there."""
-    world, to = run.world, move.next_state
-    way = actual_move(world, move.state, to)
-    if tile and tile.label:
-        return f"{way.arrow + ' ' if way and not tile.to else ''}{tile.label}"
-    if move.terminated:
-        return f"ends, {move.reward:+.4g}"
-    if to == move.state:
-        return "stay"
-    if way:
-        return f"{way.arrow} {short(run.state_values[to])}"
-    place = world.describe_state(to)
-    if world.grid and world.grid.is_a_place and world.grid.dials:
-        return world.grid.describe_layer(world.grid.locate(to)[2]).partition(", ")[0]
-    return f"to {place if world.grid and world.grid.is_a_place else place.partition(', ')[0]}"
 
 
 def _verdict(run: RunView, state: int, best: Floats) -> str:
