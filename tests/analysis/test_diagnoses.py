@@ -150,3 +150,26 @@ def test_a_table_for_firm_ice_is_recognised_on_slippery_ice():
 )
 def test_a_good_run_gets_none(settings):
     assert train(Config(**settings)).diagnoses == []
+
+
+def test_where_q_learning_runs_out_of_steps_a_learner_that_needs_fewer_is_offered():
+    lake = Config(map="random:16", map_seed=2)
+    remedy = train(lake.merge(steps=2_500_000)).diagnoses[0].remedy
+    assert remedy.apply(lake.merge(steps=2_500_000)) == lake.merge(algorithm="model-based")
+    assert train(remedy.apply(lake)).diagnoses == []
+
+
+@pytest.mark.parametrize("settings", [{"steps": 700}, {"preset": "classic", "episodes": 80}])
+def test_a_short_model_based_run_is_told_of_its_counts_and_to_go_on(settings):
+    lake = Config(algorithm="model-based")
+    run = train(lake.merge(**settings))
+    last = run.diagnoses[-1]
+    assert "counted odds are still rough" in last.message
+    assert last.remedy.label == "train for the default length"
+    assert train(last.remedy.apply(run.config.request)).diagnoses == []
+
+
+def test_a_model_based_run_that_had_its_chance_is_told_to_go_on_too():
+    hard = Config(map="random:16", hole_density=0.25, map_seed=2, max_steps=5000)
+    run = train(hard.merge(algorithm="model-based", steps=2_100_000))
+    assert run.diagnoses[0].remedy.changes["steps"] == 8_400_000

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import reduce
 
 from tui_lake.analysis.diagnoses.imported import about_the_import
-from tui_lake.analysis.diagnoses.learning import about_the_learning
+from tui_lake.analysis.diagnoses.learning import about_the_learning, buys_time
 from tui_lake.analysis.diagnoses.planning import about_the_estimate, about_the_plan
 from tui_lake.analysis.diagnoses.task import about_the_task
 from tui_lake.analysis.diagnoses.terms import Diagnosis, Evidence, Remedy
@@ -34,7 +34,7 @@ def _of_our_own(run: Evidence, of_task: list[Diagnosis]) -> list[Diagnosis]:
     about_the_method = about_the_plan if run.config.plans else about_the_learning
     of_learning = [] if "unwinnable" in faults else list(about_the_method(run))
     if "step-limit" in faults:  # A learner that lacks nothing but time is held back by the limit.
-        of_learning = [each for each in of_learning if "steps" not in each.remedy.changes]
+        of_learning = [each for each in of_learning if not buys_time(each.remedy)]
     found = of_task + of_learning
     if of_task and not any(each.code == "other-ice" for each in found):
         # A better task does nothing for a failing learner, nor a better learner for a wrong task.

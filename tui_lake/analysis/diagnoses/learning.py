@@ -8,6 +8,7 @@ from tui_lake.analysis.diagnoses.terms import HOPELESS, LENGTH, Diagnosis, Evide
 from tui_lake.analysis.evaluation import action_values, endless, follow, start_value
 from tui_lake.analysis.scores import ceiling, is_near_optimal, on_other_ice, optimum
 from tui_lake.config import SETTINGS, Settings, resolve
+from tui_lake.config.algorithms import LEARNERS
 from tui_lake.config.defaults import PATIENT_GAMMA
 from tui_lake.text import count, number, percent
 from tui_lake.worlds.model import Floats
@@ -20,6 +21,8 @@ _EXPLORING = (
     "initial_value",
 )
 _LEARNING_RATE = tuple(name for name in SETTINGS if name.startswith("alpha"))
+_USUAL_LENGTH = "train for the default length"
+_FRUGAL = next(name for name, learner in LEARNERS.items() if learner.needs_few_steps)
 
 
 def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
@@ -83,8 +86,8 @@ def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
 def _harm_of_patience(run: Evidence) -> str:
     """What a gamma of nearly 1 does to learning in this world, if anything."""
     gamma, world = run.config.gamma, run.world
-    if gamma <= PATIENT_GAMMA:
-        return ""
+    if gamma <= PATIENT_GAMMA or (gamma == 1 and run.config.learner.needs_few_steps):
+        return ""  # At 1, a learner that plans takes a discount of its own, from the step limit.
     if world.scale.regime == "sparse":
         return "to a learner dawdling looks as good as arriving"
     goes_on = optimum(world, gamma).time_in.sum() > 0.9 * world.max_steps
@@ -118,11 +121,15 @@ def looping(run: Evidence) -> Diagnosis | None:
 
 
 def _unrest(run: Evidence, weight: Floats) -> str:
-    """How far the table is from agreeing with itself, where the optimal policy goes."""
+    """What is amiss with the table, where the optimal policy goes."""
     if not run.config.learner.learns_values:
         wrong = (run.policy * (optimum(run.world, run.config.gamma).policy == 0)).sum(axis=1)
         share = percent(float(weight @ wrong))
         return f"The preferences disagree with {share} of the optimal policy's moves."
+    if run.config.learner.needs_few_steps:
+        best = optimum(run.world, run.config.gamma).policy
+        tries = count(round(float(weight @ (best * run.visits).sum(axis=1))), "time")
+        return f"Its counted odds are still rough: an optimal move was tried {tries}, on average."
     table = run.table + shaping_potential(run.world, run.config)[:, None]
     targets = action_values(run.world.exact_model, table.max(axis=1), run.config.gamma)
     error = float(weight @ abs(targets - table).mean(axis=1))
@@ -152,6 +159,10 @@ def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Reme
     if _harm_of_patience(run):
         changes = {"gamma": 0.99, "preset": "default", **keep_ice}
         return Remedy("set gamma to 0.99", changes, resets + length)
+    if config.learner.needs_few_steps:  # It has no schedules to get wrong.
+        if steps < usual_steps / 2:
+            return Remedy(_USUAL_LENGTH, {"preset": "default", **keep_ice}, LENGTH)
+        return Remedy(f"train for {4 * steps:,} steps", {"steps": 4 * steps}, ("episodes",))
     is_plain = config.preset == "default" and not request.keys() & set(resets)
     had_its_chance = is_plain and (steps >= usual_steps / 2 or not request.keys() & {*LENGTH})
     if config.algorithm != "q-learning" and (had_its_chance or not _can_get_there(run)):
@@ -161,9 +172,17 @@ def _back_to_default(run: Evidence, resets: tuple[str, ...], label: str) -> Reme
         return Remedy("use Q-learning", changes, resets + LENGTH + own)
     if not is_plain:
         return Remedy(label, {"preset": "default", **keep_ice}, resets + length)
-    if not had_its_chance or not run.steps:
-        return Remedy("train for the default length", resets=LENGTH)
-    return Remedy(f"train for {4 * steps:,} steps", {"steps": 4 * steps}, ("episodes",))
+    frugal = Remedy(f"use {_FRUGAL}, which needs fewer steps", {"algorithm": _FRUGAL}, LENGTH)
+    if config.algorithm == "q-learning" and steps:
+        its_steps = resolve(frugal.apply(request), run.world.scale).steps or 0
+        if had_its_chance or steps >= its_steps / 2:
+            return frugal
+    return Remedy(_USUAL_LENGTH, resets=LENGTH)
+
+
+def buys_time(remedy: Remedy) -> bool:
+    """Whether it is for a run that lacked nothing but steps."""
+    return "steps" in remedy.changes or remedy.changes.get("algorithm") == _FRUGAL
 
 
 def _can_get_there(run: Evidence) -> bool:
