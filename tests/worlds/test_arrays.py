@@ -69,7 +69,7 @@ def test_episodes_start_anywhere_but_at_an_end_whose_rows_may_be_empty():
         (changed("R", (2, 1), np.nan), "R holds NaN at state 2, action 1"),
         (changed("R", (1, 0), -np.inf), "R holds -inf at state 1, action 0"),
         ({"R": FOREST["R"].T}, r"R has shape \(2, 3\). For 3 states and 2 actions"),
-        ({"P": FOREST["P"].transpose(1, 0, 2)}, r"save P.transpose\(1, 0, 2\)"),
+        ({"P": FOREST["P"].transpose(1, 0, 2)}, r"use P.transpose\(1, 0, 2\)"),
         ({"P": np.zeros((2, 0, 0))}, "P has shape"),
         ({"P": np.array(["a"])}, "P does not hold numbers"),
         ({"P": np.ones((70_000, 1, 1))}, "70,000 actions; the limit"),

@@ -5,7 +5,7 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,29 @@ MAX_FILE_BYTES = 2 * 8 * MAX_ENTRIES + 2**20
 _NAMES = ("p", "r", "start", "terminal")
 _SUM_TOLERANCE = 1e-5
 _END = Tile("E", "special", "END", "a terminal state", "ended", ends=True)
+
+
+def file_of_arrays(given: Mapping[str, Any]) -> WorldFile:
+    """The file that `numpy.savez` would make of `P`, `R`, and maybe `start` and `terminal`."""
+    if not {"p", "r"} <= {str(name).lower() for name in given} <= set(_NAMES):
+        raise InputError("it must have P and R, and may have start and terminal.")
+    arrays = {name.lower(): _as_array(name, value) for name, value in given.items()}
+    model_from_arrays(arrays)
+    content = BytesIO()
+    with ZipFile(content, "w") as archive:  # With no date in it, the same arrays are one world.
+        for name, array in arrays.items():
+            with archive.open(ZipInfo(f"{name}.npy"), "w") as member:
+                np.save(member, array)
+    return WorldFile("arrays.npz", content.getvalue())
+
+
+def _as_array(name: str, value: Any) -> NDArray[Any]:
+    if isinstance(value, list | tuple):  # pymdptoolbox allows a sparse matrix for each action.
+        value = [each.toarray() if hasattr(each, "toarray") else each for each in value]
+    try:
+        return np.asarray(value)
+    except ValueError:
+        raise InputError(f"the rows of {name} differ in length.") from None
 
 
 def kind_of_arrays(file: WorldFile) -> Kind:
@@ -66,7 +89,7 @@ def model_from_arrays(arrays: Mapping[str, NDArray[Any]]) -> Model:
         turned = transitions.ndim == 3 and transitions.shape[0] == transitions.shape[2]
         raise InputError(
             f"P has shape {transitions.shape}, not (actions, states, states)."
-            + (" If it is P[state, action, next], save P.transpose(1, 0, 2)." if turned else "")
+            + (" If it is P[state, action, next], use P.transpose(1, 0, 2)." if turned else "")
         )
     n_actions, n_states, _ = transitions.shape
     if transitions.size > MAX_ENTRIES:

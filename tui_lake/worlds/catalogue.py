@@ -24,10 +24,10 @@ from tui_lake.config import (
 )
 from tui_lake.config.defaults import SMALL_LAKE
 from tui_lake.config.limits import MAX_STATES, MAX_TABLE_CELLS
-from tui_lake.config.world_file import SUFFIXES
+from tui_lake.config.world_file import INSTANCE_SUFFIX, SUFFIXES
 from tui_lake.errors import InputError, LakeError
 from tui_lake.text import read_bytes
-from tui_lake.worlds import array_file, gym_world
+from tui_lake.worlds import array_file, gym_world, instance_file
 from tui_lake.worlds.grid_file import kind_of_grid
 from tui_lake.worlds.lake_maps import is_named, lake_rows
 from tui_lake.worlds.map_text import MAX_MAP_BYTES
@@ -80,6 +80,8 @@ def kind_of(env: str | WorldFile) -> Kind:
     """This reads a world's file, or imports its module."""
     if is_file(env):
         file = env if isinstance(env, WorldFile) else _read(env)
+        if file.name.lower().endswith(INSTANCE_SUFFIX):
+            return instance_file.kind_of_instance(file, _built_in_world)
         is_grid = file.name.lower().endswith(".toml")
         return kind_of_grid(file) if is_grid else array_file.kind_of_arrays(file)
     if kind := built_in_kind(env):
@@ -89,6 +91,14 @@ def kind_of(env: str | WorldFile) -> Kind:
     if own and name not in own and not gym_world.definition(name):
         raise InputError(f"{module} has no world {name}. It has: {', '.join(own)}.")
     return own.get(name) or gym_world.kind_of_id(str(env))
+
+
+def _built_in_world(request: Config) -> World:
+    """For a request out of a file, which gets no code run and no other file read."""
+    lake = request.get("map", "4x4")
+    if not built_in_kind(request.env) or (isinstance(lake, str) and not is_named(lake)):
+        raise Unfaithful("it is said to look like a world that is not built in")
+    return build_world(request)
 
 
 def with_its_file(request: Config) -> Config:

@@ -24,6 +24,21 @@ _INERT = (
 )
 
 
+def active_wrappers(env: gymnasium.Env[Any, Any]) -> list[str]:
+    return [type(each).__name__ for each in _layers(env) if type(each) not in _INERT]
+
+
+def time_limit(env: gymnasium.Env[Any, Any]) -> int | None:
+    limits = (each for each in _layers(env) if isinstance(each, wrappers.TimeLimit))
+    return min((each._max_episode_steps for each in limits), default=None)
+
+
+def _layers(env: gymnasium.Env[Any, Any]) -> Iterator[gymnasium.Wrapper[Any, Any, Any, Any]]:
+    while isinstance(env, gymnasium.Wrapper):
+        yield env
+        env = env.env
+
+
 @dataclass(frozen=True)
 class Recipe:
     """All it takes to make an environment again, here or in another process."""
@@ -87,19 +102,12 @@ class NumberedEnv:
     @property
     def wrappers(self) -> list[str]:
         """The names of those around the environment that may change what it does."""
-        return [type(each).__name__ for each in self._layers() if not isinstance(each, _INERT)]
+        return active_wrappers(self.env)
 
     @cached_property
     def own_limit(self) -> int | None:
         """The step limit of a `TimeLimit` that the environment comes wrapped in."""
-        limits = (each for each in self._layers() if isinstance(each, wrappers.TimeLimit))
-        return min((each._max_episode_steps for each in limits), default=None)
-
-    def _layers(self) -> Iterator[gymnasium.Wrapper[Any, Any, Any, Any]]:
-        layer = self.env
-        while isinstance(layer, gymnasium.Wrapper):
-            yield layer
-            layer = layer.env
+        return time_limit(self.env)
 
     def name_state(self, state: int) -> str:
         return name_state(state, self.ranges)

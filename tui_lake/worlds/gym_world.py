@@ -21,6 +21,7 @@ from tui_lake.worlds.fidelity import faithful_model
 from tui_lake.worlds.grid import Grid
 from tui_lake.worlds.model import Unfaithful
 from tui_lake.worlds.observations import Part, continuous_parts
+from tui_lake.worlds.stand_ins import Absent
 from tui_lake.worlds.world import USUAL_STEP_LIMIT, Kind, World
 
 TAKES = frozenset({"env_args", "bins", "bounds"})
@@ -31,7 +32,11 @@ def kind_of_id(env_id: str) -> Kind:
 
 
 def build(settings: WorldSettings, names: Sequence[str] = (), title: str = "") -> World:
-    world = gym_world(_recipe(settings), names)
+    return binned(gym_world(_recipe(settings), names), settings, title)
+
+
+def binned(world: World, settings: WorldSettings, title: str = "") -> World:
+    """With any bins in its title."""
     bins = "x".join(str(len(part)) for part in world.observation_parts) if settings.bins else ""
     return replace(world, title=f"{title or world.title} {bins}".rstrip())
 
@@ -86,6 +91,8 @@ def _slice(parts: Sequence[Part], env: NumberedEnv) -> Grid:
     if parts[down].bounds:  # A quantity grows upwards. Whole numbers may be the rows of a maze.
         upwards = axes[down]._replace(labels=axes[down].labels[::-1])
         grid = replace(grid, states=grid.states[:, ::-1].copy(), axes=(upwards, axes[across]))
+    if isinstance(env.env, Absent):
+        return grid
     with env.blamed():
         return replace(grid, usual_layer=grid.locate(env.reset(seed=0))[2])
 
