@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from tui_lake import Config, load, solve, train
+from tui_lake.training.starting import new_run
 
 RECIPE = {
     "env_id": "Taxi-v3",
@@ -162,3 +163,57 @@ def test_the_decay_rate_is_by_episode_whatever_the_schedule(lake):
     model, _ = exported(lake)
     halved = round(np.log(2) / model["decay_rate"])
     assert run.history.epsilon[halved - 1] > 0.505 > run.history.epsilon[halved]
+
+
+RECIPES = {
+    "FrozenLake-v1": {"n_training_episodes": 10_000, "decay_rate": 0.0005, "slippery": False},
+    "Taxi-v4": {"n_training_episodes": 25_000, "decay_rate": 0.005},
+}
+
+
+@pytest.mark.parametrize("env", RECIPES)
+def test_the_preset_has_the_courses_epsilon_in_every_episode(env):
+    recipe, run = RECIPES[env], new_run(Config(preset="course", env=env))
+    episodes = np.arange(recipe["n_training_episodes"])
+    expected = 0.05 + (1 - 0.05) * np.exp(-recipe["decay_rate"] * episodes)
+    run.advance(episodes=1000)
+    run.save("run.npz")
+    run = load("run.npz")
+    with np.load("run.npz") as saved:  # The history is only in single precision.
+        assert saved["epsilon"] == pytest.approx(expected[1000], rel=1e-12)
+    run.advance()
+    assert run.history.epsilon[0] == 1
+    np.testing.assert_allclose(run.history.epsilon, expected, rtol=1e-7)
+
+
+@pytest.mark.parametrize("env", RECIPES)
+def test_the_preset_gives_a_hand_in_that_scores_as_it_says(lake, env):
+    assert lake(f"train --preset course --env {env} --out run.npz").status == 0
+    model, _ = exported(lake)
+    shared = ("max_steps", "learning_rate", "gamma", "max_epsilon", "min_epsilon")
+    recipe = {key: RECIPE[key] for key in shared} | RECIPES[env] | {"n_eval_episodes": 100}
+    assert {key: model[key] for key in recipe} == recipe
+    mean, spread = graded(model, **({"is_slippery": False} if "slippery" in model else {}))
+    assert (model["mean_reward"], model["score"]) == pytest.approx((mean, mean - spread))
+    assert model["score"] == 1 if "slippery" in model else model["score"] > 4.5
+
+
+def test_the_preset_starts_from_zeros_and_breaks_ties_as_argmax_does():
+    run = train(Config(preset="course", epsilon=0, episodes=3))
+    assert run.visits[0].tolist() == [3 * 99, 0, 0, 0]
+    assert not run.q_table.any()
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"preset": "course", "epsilon": 0.5, "epsilon_min": 0.1}, 0.1 + 0.4 * np.exp(-0.0005 * 9)),
+        ({"preset": "course", "env": "Taxi-v4", "epsilon_rate": 0.1}, 0.05 + 0.95 * np.exp(-0.9)),
+        ({"preset": "course", "epsilon_decay": 0.9}, 0.9**9),
+        ({"preset": "classic", "epsilon_rate": 0.1}, 0.01 + 0.49 * np.exp(-0.9)),
+    ],
+)
+def test_settings_win_over_the_recipe(settings, expected):
+    run = train(Config(episodes=10, max_steps=7, **settings))
+    assert run.history.epsilon[-1] == pytest.approx(expected)
+    assert run.world.max_steps == 7

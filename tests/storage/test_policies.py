@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.storage.test_tables import TABLE, lines, saved, write
+from tests.storage.test_tables import MANGLING, TABLE, check_mangled, lines, saved, write
 from tui_lake import Config, InputError, load, solve, train
 from tui_lake.storage.exporting import FORMATS, export_table
 from tui_lake.storage.importing import run_of
@@ -117,15 +117,9 @@ def test_each_form_gives_the_same_policy(name, world):
 
 
 @settings(max_examples=300)
-@given(st.sampled_from(list(FORMS)), st.floats(0, 1), st.integers(0, 9), st.binary(max_size=3))
-def test_a_mangled_policy_opens_or_is_refused(name, place, removed, inserted):
-    content = Path(write(name, FORMS[name])).read_bytes()
-    at = int(place * len(content))
-    try:
-        run = load(write(name, content[:at] + inserted + content[at + removed :]))
-    except InputError:
-        return
-    assert run.q_table.shape == run.world.shape
+@given(st.sampled_from(list(FORMS)), st.tuples(*MANGLING))
+def test_a_mangled_policy_opens_or_is_refused(name, mangling):
+    check_mangled(name, FORMS[name], *mangling)
 
 
 REFUSED = {

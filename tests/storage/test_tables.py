@@ -118,10 +118,11 @@ def test_a_bad_file_is_refused_with_its_cause(name):
     assert not Path("exploded").exists()
 
 
-@settings(max_examples=300)
-@given(st.sampled_from(list(FORMS)), st.floats(0, 1), st.integers(0, 9), st.binary(max_size=3))
-def test_a_mangled_file_is_a_finite_table_or_a_refusal(name, place, removed, inserted):
-    content = Path(write(name, FORMS[name])).read_bytes()
+MANGLING = (st.floats(0, 1), st.integers(0, 9), st.binary(max_size=3))
+
+
+def check_mangled(name, content, place, removed, inserted):
+    content = Path(write(name, content)).read_bytes()
     at = int(place * len(content))
     try:
         run = load(write(name, content[:at] + inserted + content[at + removed :]))
@@ -129,6 +130,12 @@ def test_a_mangled_file_is_a_finite_table_or_a_refusal(name, place, removed, ins
         return
     assert np.isfinite(run.q_table).all()
     assert run.q_table.shape == run.world.shape
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(list(FORMS)), st.tuples(*MANGLING))
+def test_a_mangled_file_is_a_finite_table_or_a_refusal(name, mangling):
+    check_mangled(name, FORMS[name], *mangling)
 
 
 @pytest.mark.parametrize(

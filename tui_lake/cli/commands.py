@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from tui_lake.cli.group import LazyGroup
+from tui_lake.cli.hints import HintingGroup
 from tui_lake.cli.options import (
     PATH,
     Asked,
@@ -51,7 +51,7 @@ actions_option = click.option(
 
 
 @click.group(
-    cls=LazyGroup,
+    cls=HintingGroup,
     examples=_EXAMPLES,
     invoke_without_command=True,
     options_metavar="",

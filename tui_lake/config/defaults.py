@@ -8,7 +8,7 @@ from math import inf, sqrt
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from tui_lake.config.presets import PRESETS
+from tui_lake.config.presets import PRESETS, Recipes
 from tui_lake.rule.learner import Regime
 
 PATIENT_GAMMA = 0.999
@@ -70,6 +70,7 @@ class Scale(NamedTuple):
     takes: frozenset[str] = frozenset()
     """The settings that the world has a use for, and below, its own values for some of them."""
     implied: Values = MappingProxyType({})
+    recipes: Recipes = MappingProxyType({})
     hints: Values = MappingProxyType({})
     """Settings that the world suggests for the `default` preset, where sizes are no guide."""
 

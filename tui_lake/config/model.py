@@ -116,7 +116,7 @@ class Settings(WorldSettings):
     preset: str = declare(
         "default", "Run",
         "Where other settings start from. default suits itself to the world; classic and primer "
-        "are the usual tutorials.",
+        "are the usual tutorials; course is the Hugging Face course's recipe.",
         choices=tuple(PRESETS))
     episodes: int = declare(
         AUTO, "Run", "Training ends after this many episodes in all.", ge=1, le=MAX_EPISODES)
@@ -195,13 +195,17 @@ class Settings(WorldSettings):
     epsilon: float = declare(
         1.0, "Exploration", "The chance of a random move, at first.",
         when=_uses_epsilon, ge=0, le=1)
-    epsilon_schedule: ScheduleName = declare(
+    epsilon_schedule: Literal[ScheduleName, "asymptotic"] = declare(
         "visits", "Exploration",
         "How epsilon falls. visits gives each state its own, by how often it was seen.",
         when=_uses_epsilon)
     epsilon_decay: float = declare(
         0.9995, "Exploration", "Epsilon is multiplied by this at each fall.",
         when=_epsilon_is("exponential"), gt=0, le=1)
+    epsilon_rate: float = declare(
+        0.0005, "Exploration",
+        "The course's decay_rate: epsilon is floor + (start - floor) x exp(-rate x episode).",
+        when=_epsilon_is("asymptotic"), ge=0, le=100)
     epsilon_span: int = declare(
         AUTO, "Exploration",
         "linear: episodes or steps until epsilon is at its floor. visits: visits until it is "
@@ -209,10 +213,10 @@ class Settings(WorldSettings):
         when=_epsilon_is("linear", "visits"), ge=1, le=_MAX_COUNT)
     epsilon_per: Literal["episode", "step"] = declare(
         AUTO, "Exploration", "Whether epsilon falls after each episode or each step.",
-        when=_epsilon_is("exponential", "linear"))
+        when=_epsilon_is("exponential", "linear", "asymptotic"))
     epsilon_min: float = declare(
         0.01, "Exploration", "The floor under epsilon.",
-        when=_epsilon_is("exponential", "linear", "visits"), ge=0, le=1)
+        when=_epsilon_is("exponential", "linear", "visits", "asymptotic"), ge=0, le=1)
     close_call: float = declare(
         0.05, "Exploration",
         "Moves within this share of the best value get extra tries. It is 0 if you set epsilon "

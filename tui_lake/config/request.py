@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
 from reprlib import repr as short_repr
 from typing import Any
 
@@ -12,6 +11,7 @@ from tui_lake.config.model import SETTINGS
 from tui_lake.config.own_learners import names_code
 from tui_lake.config.setting import AUTO, Setting
 from tui_lake.config.typed_values import understand
+from tui_lake.config.usual_names import meant_by
 from tui_lake.config.world_file import WorldFile
 from tui_lake.errors import InputError
 from tui_lake.rule.learner import Algorithm
@@ -21,7 +21,8 @@ _OVERRULES = {
     "steps": ("episodes",),
     "success_rate": ("slippery",),
     "alpha_decay": ("alpha_schedule",),
-    "epsilon_decay": ("epsilon_schedule",),
+    "epsilon_decay": ("epsilon_schedule", "epsilon_rate"),
+    "epsilon_rate": ("epsilon_schedule", "epsilon_decay"),
 }
 
 
@@ -108,8 +109,8 @@ def as_json(value: Any) -> Any:
 
 def setting_named(name: str) -> Setting:
     if name not in SETTINGS:
-        hints = [f" Did you mean {match}?" for match in get_close_matches(name, SETTINGS, n=1)]
-        raise InputError(f"There is no setting {short_repr(name)}.{''.join(hints)}")
+        hint = f" Did you mean {meant}?" if (meant := meant_by(name, SETTINGS)) else ""
+        raise InputError(f"There is no setting {short_repr(name)}.{hint}")
     return SETTINGS[name]
 
 

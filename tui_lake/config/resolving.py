@@ -1,8 +1,8 @@
 """From a request to complete settings. This is the only place where precedence is decided.
 
-Later ones win: what each setting declares; the preset, or for `default` what suits the learner and
-the world, and then the world's hints; what the world itself implies; what the request implies; the
-request itself.
+Later ones win: what each setting declares; the preset with the world's part of it, or for `default`
+what suits the learner and the world, and then the world's hints; what the world itself implies;
+what the request implies; the request itself.
 """
 
 from collections.abc import Callable, Mapping
@@ -13,7 +13,7 @@ from tui_lake.config import defaults
 from tui_lake.config.algorithms import ALGORITHMS, PREDICTOR, algorithm_named, can_predict
 from tui_lake.config.defaults import SMALL_LAKE, Scale
 from tui_lake.config.model import MAX_EPISODES, SETTINGS, Settings, WorldSettings, own_settings
-from tui_lake.config.presets import PRESETS
+from tui_lake.config.presets import PRESETS, Recipes
 from tui_lake.config.request import Config
 from tui_lake.config.setting import AUTO
 from tui_lake.config.typed_values import understand
@@ -30,10 +30,10 @@ Values = dict[str, Any]
 
 
 def world_settings(
-    request: Config, takes: frozenset[str], implied: Mapping[str, Any]
+    request: Config, takes: frozenset[str], implied: Mapping[str, Any], recipes: Recipes
 ) -> WorldSettings:
     """The part that comes first, since the rest depends on the world that it describes."""
-    values = _layered(request, implied)
+    values = _layered(request, implied, recipes)
     own = {name: values[name] for name in values if SETTINGS[name].group == "World"}
     return WorldSettings(request, takes, **own)
 
@@ -53,7 +53,7 @@ def resolve(
         scale = SMALL_LAKE._replace(takes=frozenset(request)) if "env" in request else SMALL_LAKE
     learner = _algorithm_of(request)
     hinted = _with_hints(request, scale.hints)
-    values = _layered(hinted, scale.implied, learner)
+    values = _layered(hinted, scale.implied, scale.recipes, learner)
     values |= {"max_steps": scale.max_steps, "learner": learner}
     values["iterations"] = values["iterations"] or defaults.iteration_limit(scale)
     _settle_length(values, scale)
@@ -105,9 +105,10 @@ def _with_hints(request: Config, hints: Mapping[str, Any]) -> Config:
 
 
 def _layered(
-    request: Config, of_world: Mapping[str, Any], learner: Algorithm | None = None
+    request: Config, of_world: Mapping[str, Any], recipes: Recipes, learner: Algorithm | None = None
 ) -> Values:
-    preset = PRESETS[request.get("preset", "default")]
+    name = request.get("preset", "default")
+    preset = {**PRESETS[name], **recipes.get(name, {})}
     own = {name: each.default for name, each in own_settings(learner).items()} if learner else {}
     values = {**_DECLARED, **own, **preset, **of_world, **_implied_by(request), **request}
     # "Auto" leaves it to the world, which also knows its own name best.
@@ -161,6 +162,8 @@ def _settle_schedule(name: str, values: Values, request: Config, scale: Scale) -
 def _implied_schedule(name: str, usual: str, request: Config) -> str:
     if f"{name}_decay" in request:
         return "exponential"
+    if f"{name}_rate" in request or (usual == "asymptotic" and f"{name}_span" not in request):
+        return "asymptotic"
     if f"{name}_span" in request:
         return "visits" if usual == "visits" else "linear"
     if f"{name}_per" in request or (f"{name}_min" in request and usual == "constant"):

@@ -1,4 +1,4 @@
-"""How alpha and epsilon fall: not at all, exponentially, linearly, or by visits."""
+"""How alpha and epsilon fall: not at all, exponentially, asymptotically, linearly or by visits."""
 
 from typing import NamedTuple
 

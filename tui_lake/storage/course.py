@@ -189,6 +189,8 @@ def _ungradable(what: str) -> InputError:
 def _decay_rate(run: Run) -> float:
     """The course's epsilon falls exponentially by episode. This rate halves it when ours did."""
     config = run.config
+    if config.epsilon_schedule == "asymptotic" and config.epsilon_per == "episode":
+        return config.epsilon_rate
     if config.epsilon_schedule == "exponential" and config.epsilon_per == "episode":
         return -log(config.epsilon_decay)
     halfway = (config.epsilon + config.epsilon_min) / 2

@@ -1,6 +1,7 @@
 """Settings as TOML, and the rules on which environments and learners a file may name."""
 
 import os
+import re
 import sys
 import tomllib
 from collections.abc import Mapping
@@ -21,9 +22,11 @@ MAX_SETTINGS_BYTES = 2**20
 
 def read_toml(path: Path) -> dict[str, Any]:
     """A TOML file, with names as flags spell them accepted and files found beside it."""
+    text = decode(read_bytes(path, MAX_SETTINGS_BYTES), path)
     try:
-        table = tomllib.loads(decode(read_bytes(path, MAX_SETTINGS_BYTES), path))
+        table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
+        _refuse_other_language(text, path)
         raise InputError(f"{path} is not valid TOML: {error}.") from error
     outside_worlds = {
         name: value for name, value in table.items() if name != "env" or type(value) is str
@@ -36,6 +39,19 @@ def read_toml(path: Path) -> dict[str, Any]:
     for name in values.keys() & {"map", "env", "policy"}:
         values[name] = beside(path, values[name])
     return values
+
+
+def _refuse_other_language(text: str, path: Path) -> None:
+    if text.lstrip().startswith("{"):
+        language, reader = "JSON", "json.load"
+    elif re.match(r"(?:\s*+#.*+)*+\s*+(---|[\w-]+:\s)", text):
+        language, reader = "YAML", "yaml.safe_load"
+    else:
+        return
+    raise InputError(
+        f"{path} is {language}, and settings are read from TOML, with lines such as alpha = 0.1. "
+        f'Convert it: tomli_w.dump({reader}(open(FILE)), open("settings.toml", "wb")).'
+    )
 
 
 def beside(path: Path, lake: Any) -> Any:

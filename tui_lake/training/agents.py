@@ -1,6 +1,6 @@
 """Making an agent and its memory from the settings."""
 
-from math import prod
+from math import exp, prod
 from typing import Any, Literal
 
 import numpy as np
@@ -118,6 +118,9 @@ def _schedule(config: Settings, name: Literal["alpha", "epsilon"]) -> Schedule:
     match getattr(config, f"{name}_schedule"):
         case "exponential":
             return Schedule(getattr(config, f"{name}_decay"), 0.0, floor, per_step)
+        case "asymptotic":  # What shrinks by the factor is the height above the floor.
+            factor = exp(-config.epsilon_rate)
+            return Schedule(factor, (factor - 1) * floor, floor, per_step)
         case "linear":
             return Schedule(1.0, (start - floor) / span, floor, per_step)
         case "visits" if name == "alpha" and config.alpha_cooling:

@@ -129,13 +129,14 @@ def made_whole(request: Config) -> Config:
 
 def asked_of_world(request: Config) -> WorldSettings:
     kind = kind_of(request.env)
-    return world_settings(request, kind.takes, kind.implied)
+    return world_settings(request, kind.takes, kind.implied, kind.recipes)
 
 
 def preview(request: Config) -> Settings:
     """Right in which settings apply, without the time that building the world can take."""
     kind = kind_of(request.env)
-    return resolve(request, SMALL_LAKE._replace(takes=kind.takes, implied=kind.implied))
+    scale = SMALL_LAKE._replace(takes=kind.takes, implied=kind.implied, recipes=kind.recipes)
+    return resolve(request, scale)
 
 
 def for_planner(request: Config, planner: str) -> Config:
@@ -189,7 +190,7 @@ def _build(order: _Order) -> World:
     except Exception as error:  # It can be the user's own code, which can raise anything.
         cause = error if isinstance(error, Unfaithful) else f"{type(error).__name__}: {error}"
         raise InputError(f"Cannot build {kind.name}: {cause}.") from error
-    return replace(world, takes=kind.takes, implied=kind.implied)
+    return replace(world, takes=kind.takes, implied=kind.implied, recipes=kind.recipes)
 
 
 def _no_such_world(name: str) -> str:

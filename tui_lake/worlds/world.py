@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, Self, TypeVar
 import numpy as np
 
 from tui_lake.config import Scale, WorldSettings
+from tui_lake.config.presets import Recipes
 from tui_lake.errors import InputError
 from tui_lake.worlds.actions import Action
 from tui_lake.worlds.environment import NumberedEnv, Recipe
@@ -70,7 +71,8 @@ class World:
     """For the `default` preset, where sizes and rewards are no guide."""
     takes: frozenset[str] = frozenset()
     implied: Mapping[str, Any] = field(default_factory=dict)
-    """These two are its `Kind`'s."""
+    recipes: Recipes = field(default_factory=dict)
+    """These three are its `Kind`'s."""
     spare_envs: list[NumberedEnv] = field(default_factory=list)
     """Environments to use again, as a large lake takes seconds to make."""
 
@@ -119,7 +121,12 @@ class World:
     @cached_property
     def scale(self) -> Scale:
         scale = Scale(
-            *self.shape, self.max_steps, takes=self.takes, implied=self.implied, hints=self.hints
+            *self.shape,
+            self.max_steps,
+            takes=self.takes,
+            implied=self.implied,
+            recipes=self.recipes,
+            hints=self.hints,
         )
         if self.model is None:
             return scale._replace(stepped=True)
@@ -178,6 +185,8 @@ class Kind(NamedTuple):
     """Earlier ids, which courses still name and Gymnasium refuses."""
     tables: Mapping[tuple[int, int], Mapping[str, Any]] = {}
     """The shapes of table that are taken to be this world's, each with the settings it implies."""
+    recipes: Mapping[str, Mapping[str, Any]] = {}
+    """Its own part of a preset, by the preset's name."""
     rank: int = 100
     """Its place in the list."""
 

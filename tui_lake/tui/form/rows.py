@@ -118,6 +118,9 @@ def formula(name: str, settings: Settings) -> str:
         case "exponential":
             decay = getattr(settings, f"{name}_decay")
             return f"{symbol} = {start:g}, × {decay} each {per}{above}"
+        case "asymptotic":
+            rate = settings.epsilon_rate
+            return f"{symbol} = {floor:g} + {start - floor:g} × exp(-{rate:g} × {per})"
         case "linear" if span:
             return f"{symbol}: {start:g} to {floor:g} over {span:,} {per}s"
         case "visits" if span:

@@ -31,6 +31,7 @@ ALSO_CALLED = {
     "alpha": "learning rate, step size",
     "epsilon": "exploration rate",
     "length": "episodes, steps",
+    "epsilon_rate": "decay rate",
     "success_rate": "success rate",
     "max_steps": "step limit",
     "initial_value": "optimism",
@@ -65,6 +66,7 @@ LINES = {
         "default": "Suits itself to the world and the learner.",
         "classic": "The usual tutorial: alpha 0.1, for 20,000 episodes.",
         "primer": "A first lesson: no slipping, and 5,000 episodes.",
+        "course": "The Hugging Face course's recipe for the lake or the taxi.",
     },
     "exploration": {
         "epsilon-greedy": "The best move, and now and then a random one.",
@@ -80,7 +82,8 @@ LINES = {
         "first": "The first of them, as argmax does.",
     },
     "alpha_schedule": _SCHEDULES,
-    "epsilon_schedule": _SCHEDULES,
+    "epsilon_schedule": _SCHEDULES
+    | {"asymptotic": "It nears its floor ever more slowly, as in the course."},
     "alpha_per": _PER,
     "epsilon_per": _PER,
 }

@@ -37,6 +37,8 @@ def _gymnasiums_own(rows: tuple[str, ...], settings: WorldSettings) -> Recipe:
     return Recipe("FrozenLake-v1", json.dumps(arguments), can_pose=True)
 
 
+_RECIPES = {"course": {"slippery": False, "max_steps": 99}}
+
 KINDS = (
     Kind(
         "FrozenLake-v1",
@@ -45,9 +47,16 @@ KINDS = (
         LAKE_SETTINGS,
         retired=("FrozenLake-v0",),
         tables={(16, 4): {"map": "4x4"}, (64, 4): {"map": "8x8"}},
+        recipes=_RECIPES,
         rank=0,
     ),
     Kind(
-        "FrozenLake8x8-v1", "", build, LAKE_SETTINGS, {"map": "8x8"}, retired=("FrozenLake8x8-v0",)
+        "FrozenLake8x8-v1",
+        "",
+        build,
+        LAKE_SETTINGS,
+        {"map": "8x8"},
+        retired=("FrozenLake8x8-v0",),
+        recipes=_RECIPES,
     ),
 )

@@ -81,6 +81,7 @@ KINDS = (
         {"is_rainy": "slippery"},
         retired=("Taxi-v2", "Taxi-v3"),
         tables={(500, 6): {}},
+        recipes={"course": {"max_steps": 99, "episodes": 25_000, "epsilon_rate": 0.005}},
         rank=2,
     ),
 )
