@@ -285,3 +285,13 @@ def test_a_policy_is_exported_as_people_write_one(lake, classic):
     assert found[:6] + found[7:] == expected[:6] + expected[7:]  # There, two actions are best.
     lake("export --out policy.npy", write("policy.txt", drawn("←↓→↑")))
     assert np.array_equal(np.load("policy.npy"), BEST)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"policy": "random", "episodes": 500}, {"algorithm": "policy-iteration", "iterations": 1}],
+)
+def test_the_policy_that_is_exported_is_the_one_that_is_scored(settings):
+    run = train(Config(**settings))
+    export_table(run, Path("policy.txt"))
+    assert load("policy.txt").score.success == pytest.approx(run.score.success)

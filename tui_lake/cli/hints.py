@@ -14,7 +14,8 @@ class HintingCommand(Command):
             flags = [flag for each in self.params for flag in (*each.opts, *each.secondary_opts)]
             by_name = {flag[2:].replace("-", "_"): flag for flag in flags if flag.startswith("--")}
             if meant := meant_by(error.option_name.lstrip("-"), by_name):
-                error.possibilities = [by_name[meant]]
+                hint = f"{error.message} Did you mean {by_name[meant]!r}?"
+                raise click.UsageError(hint, ctx) from error
             raise
 
 

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_lake.analysis.evaluation import greedy_policy
 from tui_lake.config import SETTINGS, WorldFile
 from tui_lake.config.algorithms import ALGORITHMS
 from tui_lake.storage.atomic import writing
@@ -28,7 +27,7 @@ def _by_state(run: Run) -> NDArray[Any]:
     """The table. For a policy, each state's action; or all actions' chances, if it has ties."""
     if not _is_policy(run):
         return run.q_table
-    chances = greedy_policy(run.q_table, run.config.ties)
+    chances = run.engine.policy()
     has_ties = (chances[run.world.playable].max(axis=1) < 1).any()
     return chances if has_ties else chances.argmax(axis=1)
 
@@ -83,9 +82,9 @@ def _as_pickle(run: Run) -> bytes:
 
 
 def _as_text(run: Run) -> bytes:
-    """The greedy policy, with every tied action: as a grid of arrows, or else a line a state."""
+    """The policy that is scored, ties included: as a grid of arrows, or else a line a state."""
     world, grid = run.world, run.world.grid
-    chances = greedy_policy(run.q_table, run.config.ties)
+    chances = run.engine.policy()
     chosen = [[world.actions[action] for action in np.flatnonzero(row)] for row in chances]
     has_arrows = all(action.offset for action in world.actions)
     if (

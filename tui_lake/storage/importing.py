@@ -86,7 +86,9 @@ def reordered(run: Run, actions: Actions) -> Run:
         return run
     if run.steps or run.source not in ("imported", "policy"):
         raise InputError("it is a run, whose actions are its world's own. Leave out --actions.")
-    return run_from_table(run.config.request, run.q_table[:, np.argsort(order)], run.source)
+    mended = run_from_table(run.config.request, run.q_table[:, np.argsort(order)], run.source)
+    mended.ice_is_assumed, mended.course_recipe = run.ice_is_assumed, run.course_recipe
+    return mended
 
 
 def _order(actions: Actions, world: World) -> list[int] | None:
