@@ -90,6 +90,7 @@ def test_slicing_and_rewinding_change_nothing(planner, order, slices):
     whole = train(config)
     assert np.array_equal(run.q_table, whole.q_table)
     assert np.array_equal(run.residuals, whole.residuals)
+    assert [point[:5] for point in run.curve] == [point[:5] for point in whole.curve]
     timeline = Timeline(run)
     for step in reversed(moments):
         then = timeline.at(step)

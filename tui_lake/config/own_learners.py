@@ -38,7 +38,8 @@ class OwnLearner(Learner):
     def __reduce__(self) -> Any:
         """Another process gets its description. Its code may be nowhere to be found there."""
         plain = {name: value for name, value in vars(self).items() if not callable(value)}
-        return partial(OwnLearner, **plain | {"learn": never, "is_absent": True}), ()
+        plain.update(learn=never, is_absent=True)
+        return partial(OwnLearner, **plain), ()
 
 
 def never(*arguments: Any) -> None:

@@ -27,7 +27,7 @@ def x_axis(run: RunView) -> tuple[str, int]:
 def times(run: RunView, unit: str) -> list[float]:
     """When each point of the curve was. A run's time is shared out evenly among its backups."""
     if unit == "iterations":
-        return [point.episodes / len(run.config.stages) for point in run.curve]
+        return [point.episodes / max(len(run.config.stages), 1) for point in run.curve]
     if unit == "ms":
         each = 1000 * run.seconds / max(run.curve[-1].backups, 1)
         return [each * point.backups for point in run.curve]

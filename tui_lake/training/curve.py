@@ -8,6 +8,7 @@ from tui_lake.worlds.world import World
 
 # Thirteen to a decade, and round: each is at most 22% above the last.
 _ROUND = (10, 12, 14, 17, 20, 24, 28, 33, 40, 48, 57, 68, 82)
+_MARKS = sorted({each * 10**power // 10 for power in range(13) for each in _ROUND})
 _SCORING_WORK = 200_000_000
 _MIN_POINTS, _FEWEST_SAMPLED, _MOST_SAMPLED = 5, 8, 20
 # A sampled point takes ten episodes or more, so it needs several times that of training behind it.
@@ -30,7 +31,9 @@ def next_point(done: int, length: int, world: World, *, in_steps: bool) -> int:
 
 def next_stage_point(done: int, world: World) -> int:
     """For a planner: after each of its first stages, and then ever more seldom."""
-    return 2 * done + 1 if is_slow_to_score(world) else done + 1 + done // 12
+    if is_slow_to_score(world):
+        return 1 << done.bit_length()
+    return done + 1 if done < 20 else _MARKS[bisect(_MARKS, done)]
 
 
 def is_slow_to_score(world: World) -> bool:
@@ -46,6 +49,5 @@ def steps_to_spare(config: Settings, steps: int, episodes: int) -> float:
 
 @lru_cache
 def _points(first: int, length: int, affordable: int) -> tuple[int, ...]:
-    marks = {each * 10**power // 10 for power in range(13) for each in _ROUND}
-    points = [*sorted(mark for mark in marks if min(first, length / 20) <= mark < length), length]
+    points = [*(mark for mark in _MARKS if min(first, length / 20) <= mark < length), length]
     return tuple(points[:: -max(1, round(len(points) / affordable))][::-1])

@@ -125,9 +125,11 @@ class TimeAxis(NamedTuple):
             roundest_first = [round(self.end), 0, round(self.end / 2)]
         for time in roundest_first:
             if self.start <= time <= self.end and (
-                time in powers or self.end < 300 * max(self.start, 1) or not self.logarithmic
+                time in powers
+                or self.end < 300 * max(self.start, powers[-1])
+                or not self.logarithmic
             ):
-                label = short(time)
+                label = f"{time:g}" if time < 1 else short(time)
                 middle = indent + int(self.share(time) * (width - indent))
                 at = min(middle - len(label) // 2, width - len(label))
                 if not "".join(line[max(at - 1, 0) : at + len(label) + 1]).strip():

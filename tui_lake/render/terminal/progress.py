@@ -40,7 +40,7 @@ def _is_of_changes(run: RunView, measure: Measure) -> bool:
 
 def _shared_axis(runs: Sequence[RunView], measure: Measure) -> tuple[str, float]:
     """Planners and learners have only backups and time in common."""
-    moved = [each for each in runs if each.steps] or runs[:1]
+    moved = [each for each in runs if each.steps or not each.known.any()] or runs[:1]
     unit, end = x_axis(moved[0])
     if measure == "time":
         unit, end = "ms", 0

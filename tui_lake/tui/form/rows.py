@@ -60,6 +60,8 @@ def row_of(name: str, draft: Config, settings: Settings, *, is_preview: bool) ->
     is_open = setting_of(settings_of(name)[0], settings).default is AUTO and name != "policy"
     if is_preview and not is_chosen and is_open:
         text = "auto"
+    elif name == "iterations" and not is_chosen:
+        text = "till settled"
     elif name == LENGTH:
         text = _length(draft, settings)
     elif name in ("alpha", "epsilon"):

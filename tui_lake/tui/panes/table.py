@@ -125,7 +125,10 @@ class TablePane(Pane):
             return render.backup.explain_backup(view.moment, view.worked, self.shell.look)
         if view.worked:
             return render.worked.explain_step(view.moment, view.worked, self.shell.look)
-        return [Text(f"Press {self.key('table.step')} to take one training step.")]
+        what = "backup" if view.run.plan else "training step"
+        if view.moment.is_finished:
+            return [Text(f"Press {self.key('table.step_back')} to go back one {what}.")]
+        return [Text(f"Press {self.key('table.step')} to take one {what}.")]
 
     def action_left(self) -> None:
         self._move(0, -1)

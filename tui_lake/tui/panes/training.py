@@ -75,16 +75,10 @@ class TrainingPane(Pane):
         """The sparklines, and under them as much of the log as fits."""
         run, look = view.moment, self.shell.look
         sparks = render.progress.sparklines(run, look, width)
-        doing = (
-            "each sweep"
-            if run.plan
-            else "while playing"
-            if run.config.policy
-            else "while exploring"
-        )
+        doing = "as it plans" if run.plan else "while playing" if run.config.policy else ""
         if height >= 16:
             sparks = [line for spark in sparks for line in (spark, Text())]
-        sparks = [self._heading(doing, width), *sparks] if height >= 8 else []
+        sparks = [self._heading(doing or "while exploring", width), *sparks] if height >= 8 else []
         room = max(height - len(sparks) - 1, 0)
         log = render.log.log_lines(run, look, width, room)
         self._scrolled = min(self._scrolled, hidden := max(len(log) - room, 0))
