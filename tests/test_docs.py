@@ -46,13 +46,14 @@ def test_the_examples_run_and_the_links_lead_somewhere(page, write_modules):
         assert (page.parent / target).exists()
 
 
-def test_a_file_among_the_learners_is_built_in(write_modules):
-    write_modules(generate.DOCS / "your-own-learner.md")
+def test_a_file_among_the_learners_is_built_in():
     copy_package()
-    Path("cautious_q.py").rename("tui_lake/learners/cautious_q.py")
-    settings = "algorithm='cautious-q', caution=0, steps=2000"
+    rule = Path("tui_lake/learners/dyna_q.py").read_text().replace("planning_steps", "dreams")
+    Path("tui_lake/learners/day_dreamer.py").write_text(rule)
+    settings = "algorithm='day-dreamer', dreams=2, steps=2000"
     script = f"from tui_lake import *; print(train(Config({settings})).q_table.sum())"
-    assert float(run_python(script)) == train(Config(steps=2000)).q_table.sum()
+    dyna = train(Config(algorithm="dyna-q", planning_steps=2, steps=2000))
+    assert float(run_python(script)) == dyna.q_table.sum()
 
 
 def test_the_worlds_in_the_docs_need_only_their_files(write_modules):

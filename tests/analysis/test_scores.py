@@ -6,10 +6,11 @@ from pytest import approx  # noqa: PT013
 
 from tui_lake import Config, solve
 from tui_lake.analysis.evaluation import failures, follow, greedy_policy, state_values
-from tui_lake.analysis.planning import METHODS, value_iteration
+from tui_lake.analysis.planning import value_iteration
 from tui_lake.analysis.sampling import sample_score
 from tui_lake.analysis.scores import ceiling, exact_score
 from tui_lake.config import resolve
+from tui_lake.config.algorithms import PLANNERS
 from tui_lake.worlds.catalogue import build_world
 from tui_lake.worlds.shaping import shaping_potential
 
@@ -25,7 +26,7 @@ lakes = st.builds(
 )
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", PLANNERS)
 @pytest.mark.parametrize(
     ("settings", "best_success", "success", "value"),
     [
@@ -96,7 +97,7 @@ def test_no_policy_beats_the_optimum_and_every_episode_is_accounted_for(config, 
 
 @given(lakes)
 def test_both_planners_find_the_same_values(config):
-    first, second = (solve(config, method).q_table for method in METHODS)
+    first, second = (solve(config, method).q_table for method in PLANNERS)
     assert first == approx(second, rel=1e-5, abs=1e-7)
 
 

@@ -7,6 +7,7 @@ from textual.widgets import OptionList, Static
 from tests.conftest import ROOT
 from tui_lake import Config
 from tui_lake.storage.places import state_folder
+from tui_lake.training.pacing import SPEEDS, Pacer
 from tui_lake.tui.app import LakeApp
 from tui_lake.tui.canvas import Canvas
 
@@ -22,6 +23,7 @@ def text_of(widget):
 
 class DrivenApp(LakeApp):
     told = ()
+    hurries_planners = True
     CSS_PATH = ROOT / "tui_lake" / "tui" / "app.tcss"
 
     @property
@@ -47,6 +49,9 @@ class DrivenApp(LakeApp):
             await self.pilot.press(key)
             if self.is_running and not self._exit:
                 await self.until(lambda: True)
+                if self.hurries_planners and self.view.run.plan and self.view.status == "training":
+                    self.do(lambda bench: setattr(bench, "_pacer", Pacer(bench.run, SPEEDS[-1])))
+                    await self.until(lambda: self.view.status == "finished")
 
     async def enter(self, text):
         await self.pilot.press("ctrl+shift+a", *text)

@@ -128,7 +128,7 @@ async def test_a_key_that_is_taken_is_gone_from_its_old_command_in_every_pane():
         await app.type("v j ] ] ] ]")
         assert (app.view.status, app.main.config.row) == ("ready", "preset")
         await app.type("u")
-        assert (app.view.status, app.draft) == ("solved", QUICK)
+        assert (app.view.status, app.draft) == ("finished", QUICK)
 
 
 async def test_compare_follows_the_remapped_key_for_the_measure():

@@ -85,7 +85,7 @@ async def test_a_diagnosis_offers_its_change_on_one_key():
 
 async def test_solving_shows_the_iterations_and_the_residual():
     async with running() as app:
-        await app.type("V")
+        await app.type("V 2 a")
         assert "3 iterations" in app.text
         assert app.main.training.border_subtitle == "largest change"
 
@@ -94,7 +94,7 @@ async def test_the_cursor_shows_a_states_values_and_the_views_switch():
     async with running() as app:
         await app.type("v 3 j l l")
         assert "← .3583*" in app.text
-        await app.type("a a a a a")
+        await app.type("a a a a")
         assert "chance of falling in" in app.text
         await app.type("i")
         assert "0.3583*" in app.text
@@ -102,7 +102,7 @@ async def test_the_cursor_shows_a_states_values_and_the_views_switch():
 
 async def test_the_colours_are_named_where_the_legend_has_no_room():
     async with running(Config(map="random:32"), size=(80, 24)) as app:
-        await app.type("v 3 a a a")
+        await app.type("v 3 a a")
         assert "wrong arrows" in app.main.table.border_subtitle
 
 

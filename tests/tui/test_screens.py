@@ -126,7 +126,7 @@ async def test_the_palette_runs_a_command():
         await app.pilot.press(*"policy iteration")
         await app.workers.wait_for_complete()
         await app.pilot.press("enter")
-        await app.until(lambda: app.view.status == "solved")
+        await app.until(lambda: app.view.run.plan)
         assert app.view.run.method == "policy iteration"
 
 
@@ -135,7 +135,7 @@ async def test_keys_can_be_remapped_and_the_theme_is_remembered():
     preferences_path().write_text('[keys]\nrun.value_iteration = "t"')
     async with running(preferences=read_preferences()) as app:
         await app.type("t T")
-        assert app.view.status == "solved"
+        assert app.view.run.method == "value iteration"
     async with running(preferences=read_preferences()) as app:
         assert not app.look.dark
     preferences_path().write_text('[keys]\nrun.fly = "f"')

@@ -52,8 +52,8 @@ async def test_every_run_that_was_tried_is_kept_once_without_a_question(leaving,
     assert kept_runs() == [
         ("Q-learning", 1, 20_000),
         ("Q-learning", 2, 20_000),
-        ("policy iteration", 2, 0),
-        ("value iteration", 2, 0),
+        ("policy iteration", 0, 6),
+        ("value iteration", 0, 527),
     ]
     async with running(Config()) as app:
         assert isinstance(app.screen, Offer) == (not leaving)
@@ -98,7 +98,11 @@ async def test_past_the_bound_the_oldest_is_dropped_aloud_but_never_one_in_use(b
         await app.train(f"{NEXT_SEED} t")
         await app.until(lambda: "Dropped" in app.told[-1])
         assert "4x4 · slippery · policy iteration" in app.told[-1]
-    assert kept_runs() == [("Q-learning", 1, 50), ("Q-learning", 2, 50), ("value iteration", 1, 0)]
+    assert kept_runs() == [
+        ("Q-learning", 1, 50),
+        ("Q-learning", 2, 50),
+        ("value iteration", 0, 527),
+    ]
 
 
 async def test_pinned_runs_and_settings_come_back_with_a_run_that_was_cut_off(classic):
@@ -142,7 +146,7 @@ async def test_what_version_0_1_left_is_offered_and_outlives_quitting():
         assert app.draft == QUICK.merge(episodes=30, map=["SHFF", "FHFH", "FFFH", "HFFG"])
         await app.type("q")
     assert not folder.exists()
-    assert kept_runs() == [("Q-learning", 1, 30), ("value iteration", 1, 0)]
+    assert kept_runs() == [("Q-learning", 1, 30), ("value iteration", 0, 527)]
     assert kept_lakes() == ["SHFF"]
 
 

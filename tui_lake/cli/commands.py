@@ -59,14 +59,23 @@ actions_option = click.option(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.option("--load", type=PATH, metavar="FILE", help="Open a run or a table in the app.")
+@actions_option
 @click.option("--ascii", "only_ascii", is_flag=True, help="Draw with ASCII characters only.")
 @click.version_option(__version__, message="%(prog)s %(version)s")
 @with_settings
 @click.pass_context
-def app(context: click.Context, settings: Asked, load: Path | None, only_ascii: bool) -> Any:
+def app(
+    context: click.Context,
+    settings: Asked,
+    load: Path | None,
+    actions: str | None,
+    only_ascii: bool,
+) -> Any:
     """Train and inspect tabular reinforcement-learning agents. With no command, open the app."""
     if only_ascii:
         os.environ["TUI_LAKE_ASCII"] = "1"
+    if actions and not load:
+        raise InputError("--actions goes with a file: after --load FILE, or after a command.")
     if command := context.invoked_subcommand:
         if settings.flags or settings.file or load:
             raise InputError(f"Settings go after the command: tui-lake {command} --name value.")
@@ -77,7 +86,7 @@ def app(context: click.Context, settings: Asked, load: Path | None, only_ascii: 
             "The app needs a terminal (over SSH, use ssh -t). Without one, use tui-lake train, "
             "solve, eval, show, export, pipeline or sweep; see tui-lake --help."
         )
-    return app.work_of("tui.launch").launch(config, load)
+    return app.work_of("tui.launch").launch(config, load, actions)
 
 
 @app.command()

@@ -39,10 +39,11 @@ class LakeApp(Shell, inherit_bindings=False):
         config: Config | None = None,
         load: Path | None = None,
         preferences: Preferences | None = None,
+        actions: str | None = None,
     ) -> None:
         preferences = preferences or Preferences()
         super().__init__(config or Config(), Keys(preferences.keys))
-        self._load = load
+        self._load, self._actions = load, actions
         self._key_queue = KeyQueue(self, self._deliver)
         self.set_keymap(self.keys.keymap)
         self.animation_level = "none"
@@ -57,7 +58,7 @@ class LakeApp(Shell, inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._on_new_theme())
-        given = dict(self.draft)
+        given = dict(self.draft) | ({"actions": self._actions} if self._actions else {})
         self.propose(self.draft)
         if self._load:
             self.main.open_path(self._load, given)

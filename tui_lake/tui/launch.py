@@ -20,10 +20,10 @@ _KEEP_SECONDS = 60
 _TIDY_SECONDS = 1
 
 
-def launch(config: Config, load: Path | None) -> NoReturn:
+def launch(config: Config, load: Path | None, actions: str | None) -> NoReturn:
     if load and not load.exists():
         raise InputError(f"Cannot read {load}: No such file or directory.")
-    app = LakeApp(config, load, read_preferences())
+    app = LakeApp(config, load, read_preferences(), actions)
     # While the worker imports or compiles it holds the GIL; make it give way to keys sooner.
     sys.setswitchinterval(0.0005)
 

@@ -33,14 +33,14 @@ class RunActions(InShell):
         shell, view = self.shell, self.shell.view
         if not view or not view.diagnoses:
             return shell.tell("There is no diagnosis to act on.")
-        diagnosis = view.diagnoses[0]
-        if diagnosis.remedy.by_hand:
-            return shell.tell(f"That is for you to do: {diagnosis.remedy.label}.")
-        if not (diagnosis.remedy.changes or diagnosis.remedy.resets or diagnosis.remedy.rescores):
+        remedy = view.diagnoses[0].remedy
+        if remedy.by_hand:
+            return shell.tell(f"That is for you to do: {remedy.label}.")
+        shell.propose(remedy.apply(shell.draft))
+        if remedy.rescores or remedy.columns:
+            return shell.do(lambda bench: bench.rescore(remedy), busy=GETTING_READY)
+        if not remedy.changes and not remedy.resets:
             return self.action_train_on()
-        shell.propose(diagnosis.remedy.apply(shell.draft))
-        if diagnosis.remedy.rescores:
-            return shell.do(lambda bench: bench.rescore(diagnosis.remedy), busy=GETTING_READY)
         if view.run.plan:
             return self._plan(view.run.config.algorithm)
         return self._plan("value-iteration") if view.status == "solved" else self.action_train()
