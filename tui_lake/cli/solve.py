@@ -28,7 +28,13 @@ def solve(config: Config, method: str | None, out: Path | None, as_json: bool) -
     printer = Printer()
     effort = f"{count(len(run.residuals), 'iteration')} and {duration(run.seconds)}"
     plan = run.engine.plan_state()
-    ending = "Stopped after" if plan and not plan.is_settled else "Solved in"
+    ending = (
+        "Solved the quick way in"
+        if not plan
+        else "Settled after"
+        if plan.is_settled
+        else "Stopped after"
+    )
     printer.print(title(run), f"{ending} {effort}, to a residual of {number(residual)}.")
     if printer.console.is_terminal:
         size = (min(printer.console.width, 60), 6)

@@ -128,6 +128,8 @@ class Setting:
                 raise InputError(f"{self.name} can be at most {self.bounds['le']:,}.") from None
         wanted = f"one of {', '.join(self.choices)}" if self.choices else _KINDS[self.kind]
         limits = f" ({self.limits})" if self.limits else ""
+        if self.name == "algorithm":
+            wanted += ", or your own as FILE.py or module:NAME"
         raise InputError(f"{self.name} must be {wanted}{limits}, not {short_repr(value)}.")
 
     @cached_property

@@ -19,14 +19,16 @@ __all__ = ["Diagnosis", "Evidence", "Remedy", "diagnose"]
 
 def diagnose(run: Evidence) -> list[Diagnosis]:
     """The most fundamental cause first."""
+    request, scale = run.config.pinned_request, run.world.scale
+    return [replace(each, remedy=each.remedy.trimmed(request, scale)) for each in _found(run)]
+
+
+def _found(run: Evidence) -> list[Diagnosis]:
     if run.config.policy:
         return list(about_the_estimate(run))
     of_task = list(about_the_task(run.config, run.world)) if run.world.has_goal else []
     join = _of_an_import if run.source in ("imported", "policy") else _of_our_own
-    return [
-        replace(each, remedy=each.remedy.trimmed(run.config.pinned_request, run.world.scale))
-        for each in join(run, of_task)
-    ]
+    return join(run, of_task)
 
 
 def _of_our_own(run: Evidence, of_task: list[Diagnosis]) -> list[Diagnosis]:
