@@ -11,24 +11,33 @@ from typing import TYPE_CHECKING, Any
 from tui_lake.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from tui_lake.api.running import solve, train
+    from tui_lake.api.run import Run
+    from tui_lake.api.running import evaluate, load, make_env, solve, train
     from tui_lake.config import Config
     from tui_lake.errors import InputError
-    from tui_lake.storage.opening import load
-    from tui_lake.training.run import Run
     from tui_lake.training.standalone import QLearningAgent
-    from tui_lake.worlds.catalogue import make_env
 
-__all__ = ["Config", "InputError", "QLearningAgent", "Run", "load", "make_env", "solve", "train"]
+__all__ = [
+    "Config",
+    "InputError",
+    "QLearningAgent",
+    "Run",
+    "evaluate",
+    "load",
+    "make_env",
+    "solve",
+    "train",
+]
 
 # Imported on first use, so that `tui-lake --help` never waits for Numba.
 _HOMES = {
     "Config": "config",
     "InputError": "errors",
     "QLearningAgent": "training.standalone",
-    "Run": "training.run",
-    "load": "storage.opening",
-    "make_env": "worlds.catalogue",
+    "Run": "api.run",
+    "evaluate": "api.running",
+    "load": "api.running",
+    "make_env": "api.running",
     "solve": "api.running",
     "train": "api.running",
 }

@@ -27,6 +27,7 @@ from tui_lake.cli.options import (
 from tui_lake.config import Config
 from tui_lake.config.algorithms import PLANNERS
 from tui_lake.errors import InputError
+from tui_lake.render.figure_list import FIGURE_LIST
 from tui_lake.version import __version__
 
 DEFAULT_FPS = 2.5
@@ -34,7 +35,7 @@ _RANKED_BY = (
     *("score", "reward", "length", "error"),
     *("success", "mean_return", "value", "recent_return"),
 )
-_FIGURES = ("policy", "heatmap", "reward", "success", "error", "residuals", "all")
+_FIGURES = (*FIGURE_LIST, "all")
 _EXAMPLES = [
     "tui-lake --env dyna-maze",
     "tui-lake train --map 8x8 --out lake.npz",

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from tui_lake.api.run import Run
+from tui_lake.api.running import load
 from tui_lake.cli.output import note, note_unused
 from tui_lake.config import Config
-from tui_lake.storage.opening import load
-from tui_lake.training.run import Run
 
 
 def open_file(file: Path, actions: str | None, given: Config, command: str) -> Run:

@@ -2,9 +2,8 @@
 
 import json
 import shutil
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tui_lake import render
+from tui_lake.api.progress import progress_bar as progress_bar
 from tui_lake.config import SETTINGS
 from tui_lake.render.layers import layer
 from tui_lake.render.run_view import RunView
@@ -97,31 +97,3 @@ def print_json(run: "Run", file: Path, **figures: Any) -> None:
     diagnoses = [{"code": each.code, "message": each.message} for each in run.diagnoses]
     extras = {"file": str(file), "diagnoses": diagnoses, "notes": run.notes}
     click.echo(json.dumps(score_figures(run) | figures | extras))
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float, str], None]]:
-    """Yields a function to call with the share done and a status. Shown only on a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda share, status: None
-        return
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
-
-    columns = ("{task.description}", BarColumn(20), TaskProgressColumn(), "{task.fields[status]}")
-    # No thread of its own to refresh it: a sweep forks.
-    with Progress(
-        *columns, TimeRemainingColumn(), "left", console=Console(stderr=True),
-        auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False,
-    ) as bar:  # fmt: skip
-        task = bar.add_task(label, total=1, status="")
-        bar.refresh()
-
-        def update(share: float, status: str) -> None:
-            with suppress(OSError):  # The terminal may have hung up.
-                bar.update(task, completed=share, status=status, refresh=True)
-
-        try:
-            yield update
-        finally:
-            with suppress(OSError):
-                bar.stop()

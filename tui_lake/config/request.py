@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from reprlib import repr as short_repr
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from tui_lake.config.algorithms import ALGORITHMS, name_of
 from tui_lake.config.fixed_policy import FixedPolicy
@@ -15,6 +15,9 @@ from tui_lake.config.usual_names import meant_by
 from tui_lake.config.world_file import WorldFile
 from tui_lake.errors import InputError
 from tui_lake.rule.learner import Algorithm
+
+if TYPE_CHECKING:
+    from tui_lake.config.keywords import Keywords
 
 _OVERRULES = {
     "episodes": ("steps",),
@@ -33,7 +36,7 @@ class Config(Mapping[str, Any]):
     Config(steps=500, map='8x8')
     """
 
-    def __init__(self, /, **chosen: Any) -> None:
+    def __init__(self, /, **chosen: "Unpack[Keywords]") -> None:
         checked = {name: _checked(setting_named(name), value) for name, value in chosen.items()}
         # A built-in learner's setting is the same one, however it is given.
         for name in checked.get("params", {}).keys() & SETTINGS.keys():
@@ -66,7 +69,7 @@ class Config(Mapping[str, Any]):
         env: str | WorldFile = self.get("env", SETTINGS["env"].default)
         return env
 
-    def merge(self, /, **changes: Any) -> "Config":
+    def merge(self, /, **changes: "Unpack[Keywords]") -> "Config":
         """Lay changes over this request, dropping the earlier choices that they overrule.
 
         Files, flags, the form, sweeps and remedies all combine in this one way.

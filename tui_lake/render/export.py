@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tui_lake.errors import InputError
+from tui_lake.render.figure_list import FIGURE_LIST
 from tui_lake.render.run_view import RunView
 from tui_lake.storage.exporting import FORMATS, export_table
 from tui_lake.training.run import Run
@@ -12,17 +13,15 @@ PICTURES = (".png", ".jpg", ".jpeg", ".svg")
 
 def figure_names(run: RunView) -> dict[str, bool]:
     """The figures that this run has, and whether each is among the usual ones."""
-    has = {
-        "reward": run.episodes > 0,
-        "success": run.episodes > 0 or run.plan is not None,
-        "heatmap": True,
-        "policy": run.world.grid is not None,
-        "error": run.optimal_table is not None,
-        "residuals": len(run.residuals) > 0,
-    }
-    return {
-        name: name != "error" or bool(run.config.policy) for name, present in has.items() if present
-    }
+    return {name: each.is_usual(run) for name, each in FIGURE_LIST.items() if each.is_had_by(run)}
+
+
+def figure_named(run: RunView, name: str | None) -> str:
+    """That figure, if the run has it. Without a name, the one that says most."""
+    names = list(figure_names(run))
+    if name is not None and name not in names:
+        raise InputError(f"This run has no {name} figure. It has: {', '.join(names)}.")
+    return name or ("policy" if "policy" in names else "heatmap")
 
 
 def plan_export(run: Run, out: Path, figure: str | None = None) -> dict[str, list[Path]]:
@@ -38,15 +37,14 @@ def plan_export(run: Run, out: Path, figure: str | None = None) -> dict[str, lis
         return {"table": [out]}
     if suffix and suffix not in PICTURES and not out.is_dir():
         raise InputError(f"Cannot export as {suffix}. Use {', '.join([*FORMATS, *PICTURES])}.")
-    names = figure_names(RunView.of(run))
-    if figure not in (None, "all", *names):
-        raise InputError(f"This run has no {figure} figure. It has: {', '.join(names)}.")
+    names = figure_names(view := RunView.of(run))
+    one = figure_named(view, None if figure == "all" else figure)
     chosen = [figure] if figure and figure != "all" else [name for name in names if names[name]]
     if suffix not in PICTURES:
         return {name: [out / f"{name}.png", out / f"{name}.jpg"] for name in chosen}
     if figure == "all":
         return {name: [out.with_stem(f"{out.stem}-{name}")] for name in chosen}
-    return {figure or ("policy" if "policy" in names else "heatmap"): [out]}
+    return {one: [out]}
 
 
 def export(run: Run, plan: dict[str, list[Path]]) -> list[Path]:

@@ -74,7 +74,7 @@ class RunView:
             run.method,
             run.q_table.copy(),
             run.has_values,
-            run.values,
+            run.engine.values(),
             run.policy,
             run.visits.copy(),
             run.known,

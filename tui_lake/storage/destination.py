@@ -61,12 +61,14 @@ class Destination:
         self._holds_another = self._found is not None and not holds_this_run
 
     def save(self, run: "Run") -> None:
+        from tui_lake.storage.run_file import write_run  # It loads Numba.
+
         is_taken = _identity(self.wanted) not in (self._found, None)
         if is_taken or (self._holds_another and not run.finished):
-            run.save(self._beside)
+            write_run(run, self._beside)
             self.path = self._beside
             return
-        run.save(self.wanted)
+        write_run(run, self.wanted)
         if self.path == self._beside:
             _remove(self._beside)
         self.path, self._found, self._holds_another = self.wanted, _identity(self.wanted), False

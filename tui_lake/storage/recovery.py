@@ -45,9 +45,11 @@ class Checkpointer:
 
 def rescue(run: "Run") -> str:
     """Put a run somewhere else, when it cannot go where it was meant to. Says how that went."""
+    from tui_lake.storage.run_file import write_run  # It loads Numba.
+
     path = fresh_path(run.world.title, ".npz", recent.RESCUED.path)
     try:
-        run.save(path)
+        write_run(run, path)
     except LakeError:
         return "The run could not be kept anywhere else either."
     return " ".join([f"The run is kept in {path}.", *recent.RESCUED.trim([path])])

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
 import gymnasium
@@ -14,11 +14,13 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, JsonValue
 from pydantic_core import to_jsonable_python
 
+from tui_lake.analysis.sampling import Sample
 from tui_lake.config import SETTINGS, Config, Settings, WorldFile
 from tui_lake.config.algorithms import ALGORITHMS
 from tui_lake.config.fixed_policy import RANDOM, FixedPolicy
 from tui_lake.config.limits import MAX_TABLE_CELLS
 from tui_lake.config.model import MAX_EPISODES
+from tui_lake.config.own_learners import OwnLearner
 from tui_lake.config.request import as_json
 from tui_lake.errors import InputError
 from tui_lake.numpy_files import read_member, reading
@@ -37,6 +39,7 @@ from tui_lake.training.starting import new_engine
 from tui_lake.version import __version__
 from tui_lake.worlds.array_file import MAX_FILE_BYTES
 from tui_lake.worlds.catalogue import build_world, built_in_kind, is_file, kind_of
+from tui_lake.worlds.instance_file import is_absent
 from tui_lake.worlds.lake_maps import is_named, lake_rows
 
 FORMAT_VERSION = 2
@@ -58,6 +61,8 @@ class About(BaseModel):
     course_recipe: dict[str, JsonValue] = {}
     branches: tuple[tuple[int, str], ...] = ()
     own_learner: LearnerRecord | None = None
+    sample: Sample | None = None
+    """The score in a user's instance, which cannot be worked out again without it."""
     seconds: float
     position: Position
     origin: Position
@@ -70,6 +75,11 @@ class About(BaseModel):
 
 def write_run(run: Run, path: Path) -> None:
     check_run_name(path)
+    with writing(path) as file:
+        write_archive(run, file)
+
+
+def write_archive(run: Run, file: IO[bytes]) -> None:
     engine, score = run.engine, run.latest_point
     now = engine.snapshot()
     about = About(
@@ -84,6 +94,9 @@ def write_run(run: Run, path: Path) -> None:
         branches=run.branches,
         own_learner=LearnerRecord.of(engine.learner, engine.layout)
         if isinstance(engine, GuardedEngine)
+        else None,
+        sample=run.score.sample
+        if not run.world.model and isinstance(run.config.env, WorldFile)
         else None,
         seconds=run.seconds,
         position=now.position,
@@ -110,7 +123,7 @@ def write_run(run: Run, path: Path) -> None:
     if isinstance(run.config.policy, FixedPolicy):
         arrays["fixed_policy"] = np.frombuffer(run.config.policy.taken, np.bool_)
     # As numpy.savez_compressed does, but at a level that is several times quicker.
-    with writing(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w") as member:
                 write_array(member, array, allow_pickle=False)
@@ -151,9 +164,12 @@ def is_sequel(run: Run, path: Path) -> bool:
     return by_a_learner and all(getattr(was, name) == getattr(run.config, name) for name in names)
 
 
-def read_run(archive: ZipFile, named_env: str | None) -> Run:
+def read_run(
+    archive: ZipFile, named_env: str | WorldFile | None, own: OwnLearner | None = None
+) -> Run:
+    """`named_env` and `own` are the world and the learner that the user vouches for."""
     about = _about(archive)
-    config = _config(archive, about, named_env)
+    config = _config(archive, about, named_env, own)
     world = build_world(config)
 
     episodes = about.position.episodes
@@ -171,7 +187,8 @@ def read_run(archive: ZipFile, named_env: str | None) -> Run:
     engine = new_engine(config, world, np.zeros(world.shape), history, stepped=was_stepped)
     if engine.stepped == was_stepped:
         origin = _snapshot(archive, "origin_", about.origin, engine)
-        engine.restore(_snapshot(archive, "", about.position, engine))
+        now = _snapshot(archive, "", about.position, engine)
+        engine.restore(_between_episodes(now) if is_absent(world) else now)
     else:
         engine.restore(_without_its_model(archive, about.position, engine))
         origin = engine.snapshot()
@@ -189,7 +206,7 @@ def read_run(archive: ZipFile, named_env: str | None) -> Run:
         .ravel()
     )
     _require(np.isfinite(residuals).all(), "the residuals")
-    return Run(
+    run = Run(
         engine,
         origin,
         about.source,
@@ -201,6 +218,14 @@ def read_run(archive: ZipFile, named_env: str | None) -> Run:
         course_recipe=about.course_recipe,
         branches=about.branches,
     )
+    if about.sample and is_absent(world):
+        run.stored_sample = (world, run.policy.tobytes(), config.seed), about.sample
+    return run
+
+
+def _between_episodes(now: Snapshot) -> Snapshot:
+    """With no environment to repeat its actions in, only an episode in progress is given up."""
+    return now._replace(arrays={**now.arrays, "env_log": now.arrays["env_log"][:1] + 1})
 
 
 def _about(archive: ZipFile) -> About:
@@ -211,26 +236,33 @@ def _about(archive: ZipFile) -> About:
     return About.model_validate(format_1.upgraded_about(about) if version == 1 else about)
 
 
-def _config(archive: ZipFile, about: About, named_env: str | None) -> Settings:
+def _config(
+    archive: ZipFile, about: About, named: str | WorldFile | None, own: OwnLearner | None = None
+) -> Settings:
     """The settings as they were worked out then, whatever the presets say today."""
     stored, changes = str(about.settings["env"]), dict[str, Any]()
-    request = Config(**about.request)  # Its env is used again when settings change.
-    if is_file(stored):
-        content = read_member(archive, "world_file", MAX_FILE_BYTES).tobytes()
-        changes["env"] = WorldFile(stored, content)
-    elif (env := safe_env(stored, named_env)) != stored or not built_in_kind(request.env):
-        changes["env"] = env
-    takes = kind_of(changes.get("env", stored)).takes
     # Whatever the file says, it gets no code run and no other file read.
     name, policy = str(about.settings["algorithm"]), about.settings["policy"]
-    learner = about.own_learner.stand_in(name) if about.own_learner else ALGORITHMS[name]
+    learner = own or (about.own_learner.stand_in(name) if about.own_learner else ALGORITHMS[name])
+    chosen = {n: learner if n == "algorithm" else value for n, value in about.request.items()}
+    request = Config(**chosen)  # Its env is used again when settings change.
+    if is_file(stored):
+        content = read_member(archive, "world_file", MAX_FILE_BYTES).tobytes()
+        is_named_again = isinstance(named, WorldFile) and (named.name, named.content) == (
+            stored,
+            content,
+        )
+        changes["env"] = named if is_named_again else WorldFile(stored, content)
+    elif (env := safe_env(stored, str(named) if named else None)) != stored or not built_in_kind(
+        request.env
+    ):
+        changes["env"] = env
+    takes = kind_of(changes.get("env", stored)).takes
     if "fixed_policy.npy" in archive.namelist():
         taken = read_member(archive, "fixed_policy", MAX_TABLE_CELLS).tobytes()
         changes["policy"] = FixedPolicy(str(policy), taken)
     else:
         _require(policy in (None, RANDOM) and request.get("policy") == policy, "the settings")
-    if "algorithm" in request:
-        request = Config(**{**request, "algorithm": learner})
     config = Settings.checked(request, takes, learner, about.settings)
     _require(config.max_steps is not None, "the settings")
     # The rows in the file are the lake, whatever its name would mean today.

@@ -1,6 +1,6 @@
 """What a run records: three numbers for each episode or planner's stage, and a score at times."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import nan
 from typing import Any, NamedTuple, Self, TypeVar, cast
@@ -19,6 +19,28 @@ class Episodes(NamedTuple):
     @classmethod
     def empty(cls, room: int) -> Self:
         return cls(*(np.zeros(room, kind) for kind in (np.float32, np.uint32, np.float32)))  # type: ignore[arg-type]
+
+
+class Columns(dict[str, NDArray[Any]]):
+    """`Episodes` as a dict too, since pandas would take a tuple's arrays for rows.
+
+    It unpacks and indexes as the tuple does.
+    """
+
+    reward = property(lambda self: self["reward"])
+    length = property(lambda self: self["length"])
+    epsilon = property(lambda self: self["epsilon"])
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.values())
+
+    def __missing__(self, at: Any) -> Any:
+        if isinstance(at, str):
+            raise KeyError(at)
+        return tuple(self.values())[at]
+
+    def _asdict(self) -> dict[str, NDArray[Any]]:
+        return dict(self.items())
 
 
 class Stages(NamedTuple):

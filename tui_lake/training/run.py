@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 from math import inf, nan
-from os import PathLike
-from pathlib import Path
 from time import perf_counter
 from typing import Any, Literal
 
@@ -35,7 +33,7 @@ _ESTIMATED = (
 
 @dataclass(eq=False)
 class Run:
-    """One agent in one world. Get one from `train`, `solve` or `load`."""
+    """One agent in one world."""
 
     engine: Engine
     origin: Snapshot
@@ -53,6 +51,8 @@ class Run:
     """How an imported table was trained and graded, as its Hugging Face course file said."""
     branches: tuple[tuple[int, str], ...] = ()
     """For each change of settings on the way: after how many episodes, and what changed."""
+    stored_sample: tuple[tuple[World, bytes, int], Sample] | None = None
+    """Where the environment is not to hand: a file's score, with its world, policy and seed."""
     _scored: tuple[bytes, Score] | None = None
     _sampled: tuple[tuple[bytes, float], Sample] | None = None
     _followed: dict[bytes, tuple[float, float]] = field(default_factory=dict)
@@ -250,14 +250,11 @@ class Run:
             return next_point(self.steps, steps, self.world, in_steps=True), NEVER
         return NEVER, next_point(self.episodes, self.config.episodes, self.world, in_steps=False)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write a run file, replacing any file of that name in one step."""
-        from tui_lake.storage.run_file import write_run
-
-        write_run(self, Path(path))
-
     def _sample(self, policy: Floats) -> Sample:
         """The one that `eval` draws; or its first episodes, while there is training to do."""
+        stored = self.stored_sample
+        if stored and stored[0] == (self.world, policy.tobytes(), self.config.seed):
+            return stored[1]
         is_final = self.finished or (self.source != "trained" and not self.steps)
         spare = inf if is_final else steps_to_spare(self.config, self.steps, self.episodes)
         key, asked = (policy.tobytes(), spare), (self.world, policy, self.config.seed)
@@ -285,7 +282,7 @@ class Run:
     def _error(self) -> float:
         if self.config.policy:
             truth = truth_about(self.world, self.policy, self.config.gamma)
-            values = self.world.as_seen(self.values + self.engine.potential)
+            values = self.world.as_seen(self.engine.values() + self.engine.potential)
             return table_error(values[:, None], truth.values[:, None], truth.met)
         optimal, table = self.optimal_table, self.engine.table.values
         return nan if optimal is None else table_error(table, optimal, reachable(self.world))

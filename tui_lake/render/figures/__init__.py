@@ -2,20 +2,22 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 
 from matplotlib.figure import Figure
 
-from tui_lake.render.figures import curves, heatmap, policy
+from tui_lake.render.figure_list import FIGURE_LIST
+from tui_lake.render.figures import curves, heatmap
 from tui_lake.render.figures.paper import save
 from tui_lake.render.run_view import RunView
 
+
+def error(run: RunView) -> Figure:
+    return curves.error(run) if run.steps else heatmap.departure(run)
+
+
 FIGURES: dict[str, Callable[[RunView], Figure]] = {
-    "reward": curves.reward,
-    "success": curves.score,
-    "heatmap": heatmap.heatmap,
-    "policy": policy.policy,
-    "error": lambda run: curves.error(run) if run.steps else heatmap.departure(run),
-    "residuals": curves.residuals,
+    name: resolve_name(f"{__name__}.{each.drawn_by}") for name, each in FIGURE_LIST.items()
 }
 
 

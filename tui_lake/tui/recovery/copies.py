@@ -48,11 +48,13 @@ class Copies:
                 del self._of[run]
 
     def write(self, run: "Run") -> None:
+        from tui_lake.storage.run_file import write_run  # It loads Numba.
+
         if not self.lacks(run):
             return
         earlier, path = self._of.get(run), recent.run_path(run)
         is_new = not os.path.exists(path)  # noqa: PTH110
-        run.save(path)
+        write_run(run, path)
         self.note(run, path, is_checkpoint=is_new)
         if earlier and earlier.is_checkpoint:
             self._outdated.add(earlier.path)

@@ -212,7 +212,9 @@ class UnsavedWork:
         return bool(self.trouble and (has_lakes or any(map(self.copies.lacks, self._runs()))))
 
     def save(self, run: "Run", path: Path) -> None:
-        run.save(path)
+        from tui_lake.storage.run_file import write_run  # It loads Numba.
+
+        write_run(run, path)
         with self.lock:
             self.copies.forget(path)
             if self.trouble:
