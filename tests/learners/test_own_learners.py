@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tests.conftest import ROOT
-from tui_lake import Config, InputError, load, train
+from tui_lake import Config, InputError, Run, load, train
 from tui_lake.api.running import new_run
 from tui_lake.learners import q_learning
 from tui_lake.rule import Learner
@@ -110,7 +110,7 @@ def test_a_fault_stops_the_run_just_before_it(fault, words):
     run = new_run(write(f"if agent.visits.sum() == 123:\n    {fault}"))
     with pytest.raises(InputError, match=f"mine.py failed at step 123. .*{words}"):
         run.advance()
-    run.save("sound.npz")
+    Run.of(run).save("sound.npz")
     assert load("sound.npz").visits.sum() == run.steps == 122
 
 

@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-from tui_lake import Config, load, solve, train
+from tui_lake import Config, Run, load, solve, train
 from tui_lake.training.starting import new_run
 
 RECIPE = {
@@ -177,7 +177,7 @@ def test_the_preset_has_the_courses_epsilon_in_every_episode(env):
     episodes = np.arange(recipe["n_training_episodes"])
     expected = 0.05 + (1 - 0.05) * np.exp(-recipe["decay_rate"] * episodes)
     run.advance(episodes=1000)
-    run.save("run.npz")
+    Run.of(run).save("run.npz")
     run = load("run.npz")
     with np.load("run.npz") as saved:  # The history is only in single precision.
         assert saved["epsilon"] == pytest.approx(expected[1000], rel=1e-12)

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.storage.test_tables import MANGLING, TABLE, check_mangled, lines, saved, write
-from tui_lake import Config, InputError, load, solve, train
+from tui_lake import Config, InputError, Run, load, solve, train
 from tui_lake.storage.exporting import FORMATS, export_table
 from tui_lake.storage.importing import run_of
 
@@ -248,7 +248,7 @@ def test_actions_must_name_each_action_once(actions):
 
 
 def test_actions_mends_a_saved_import_but_not_a_trained_run(classic):
-    run_of(TABLE[:, [3, 1, 0, 2]], {}).save("imported.npz")
+    Run.of(run_of(TABLE[:, [3, 1, 0, 2]], {})).save("imported.npz")
     assert np.array_equal(load("imported.npz", actions="UDLR").q_table, TABLE)
     classic.save("trained.npz")
     with pytest.raises(InputError, match="Leave out --actions"):

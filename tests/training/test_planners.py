@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
-from tui_lake import Config, InputError, load, solve, train
+from tui_lake import Config, InputError, Run, load, solve, train
 from tui_lake.config.algorithms import PLANNERS
 from tui_lake.training.starting import continued, lengthened, new_run
 from tui_lake.training.timeline import Timeline
@@ -101,7 +101,7 @@ def test_slicing_and_rewinding_change_nothing(planner, order, slices):
 def test_a_saved_planner_carries_on_from_the_middle_of_a_sweep(planner):
     run = new_run(Config(algorithm=planner))
     run.advance(1234)
-    run.save("plan.npz")
+    Run.of(run).save("plan.npz")
     again = load("plan.npz")
     again.advance()
     assert np.array_equal(again.q_table, train(Config(algorithm=planner)).q_table)

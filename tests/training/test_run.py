@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tui_lake import Config, InputError, load, train
+from tui_lake import Config, InputError, Run, load, train
 from tui_lake.analysis.sampling import sample_score
 from tui_lake.config.algorithms import LEARNERS
 from tui_lake.training.starting import continued, lengthened, new_run
@@ -26,7 +26,7 @@ def test_slicing_saving_and_resuming_change_nothing(algorithm, slices):
     run = new_run(config)
     for steps in slices:
         run.advance(steps)
-        run.save("part.npz")
+        Run.of(run).save("part.npz")
         run = load("part.npz")
     run.advance()
     assert_same(run, train(config))
@@ -39,7 +39,7 @@ def test_a_stepped_world_resumes_bit_for_bit_too(world):
     config = Config(**world, steps=3000, algorithm="sarsa-lambda")
     run = new_run(config)
     run.advance(1777)
-    run.save("part.npz")
+    Run.of(run).save("part.npz")
     run = load("part.npz")
     run.advance()
     assert_same(run, train(config))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tests.worlds.spaces import QUIZ
-from tui_lake import Config, train
+from tui_lake import Config, Run, train
 from tui_lake.storage.run_file import read_about
 from tui_lake.training import run as run_module
 from tui_lake.training.starting import continued, new_run
@@ -17,7 +17,7 @@ POLE = Config(env="CartPole-v1", steps=3000, seed=2)
 def test_the_last_point_and_the_listing_are_the_scores_own_sample(steps):
     run = new_run(POLE)
     run.advance(steps)
-    run.save("run.npz")
+    Run.of(run).save("run.npz")
     last, sample = run.curve[-1], run.score.sample
     assert (last.steps, last.mean_return) == (steps, sample.mean_return)
     assert (last.low, last.high) == sample.return_interval
@@ -56,7 +56,7 @@ def test_saving_a_huge_lake_works_out_no_score(monkeypatch):
     run.advance(5000)
     for name in ("follow", "exact_score"):
         monkeypatch.delattr(run_module, name)
-    run.save("run.npz")
+    Run.of(run).save("run.npz")
     assert read_about(Path("run.npz")).success == run.curve_points[-1].success
 
 

@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-from tui_lake import Config, InputError, load, solve, train
+from tui_lake import Config, InputError, Run, load, solve, train
 from tui_lake.analysis.estimating import estimates
 from tui_lake.training.starting import new_run
 from tui_lake.training.timeline import Timeline
@@ -63,7 +63,7 @@ def test_a_binned_run_resumes_and_rewinds_bit_for_bit(env):
     request = Config(env=env, steps=4000, seed=3)
     whole, part = train(request), new_run(request)
     part.advance(1777)
-    part.save("run.npz")
+    Run.of(part).save("run.npz")
     assert np.array_equal(Timeline(whole).at(1777).q_table, part.q_table)
     resumed = load("run.npz")
     resumed.advance()
