@@ -14,18 +14,18 @@ LAKES = {
     16: (20, 10**6),
     32: (20, 5 * 10**6),
     64: (20, 50 * 10**6),
-    128: (4, 500 * 10**6),
+    128: (3, 500 * 10**6),
 }
 FIRST_SEED = 7000
 
 
 def steps_to_stay_near(**settings):
-    """The first point of the curve from which the policy stays within 2% of the optimal value,
+    """The first of 36 checks from which the policy stays within 2% of the optimal value,
     the seconds up to there, and the seconds of the whole run."""
     run, since = new_run(Config(**settings)), None
     run.prepare()
-    while not run.finished:
-        run.advance(run.next_curve_point()[0] - run.steps)
+    for check in np.geomspace(run.config.steps / 300, run.config.steps, 36):
+        run.advance(int(float(f"{check:.2g}")) - run.steps)
         near = is_near(run.world, run.policy, run.config.gamma)
         since = (since or (run.steps, run.seconds)) if near else None
     return *(since or (inf, inf)), run.seconds

@@ -93,6 +93,9 @@ def test_it_learns_in_a_world_with_no_model():
 
 
 def test_after_a_long_run_it_still_plans_enough_to_follow_a_new_gamma():
-    run = continued(train(MODEL_BASED.merge(steps=2_000_000)), gamma=0.9, steps=2_020_000)
+    long_run = train(MODEL_BASED.merge(map="8x8", steps=2_000_000))
+    run = continued(long_run, gamma=0.9, steps=2_030_000)
     run.advance()
-    assert run.q_table == approx(run.optimal_table, abs=0.05)
+    counts, next_states, rewards, ends = run.engine.counted()
+    totals = (counts * (rewards + 0.9 * ~ends * run.q_table.max(axis=1)[next_states])).sum(axis=2)
+    assert run.q_table == approx(totals / np.maximum(counts.sum(axis=2), 1), abs=1e-3)

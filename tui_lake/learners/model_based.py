@@ -28,8 +28,8 @@ STANDARD_ERRORS = 3
 """How far a hope lies above the mean."""
 BARELY_TRIED = 6
 """After so few tries, a move might still lead anywhere."""
-NEWS, UPKEEP = 200, 0.25
-"""The nth try of a move shifts its odds by 1/n, so NEWS / n + UPKEEP backups follow it."""
+BACKUPS = 200
+"""The nth try of a move shifts its odds by 1/n, so BACKUPS / n backups follow it."""
 
 
 def memory_for(size: Sizes) -> Layout:
@@ -73,7 +73,7 @@ def learn(agent: Agent, model: Memory, step: Step) -> Update:
     _back_up(agent, model, state, action, gamma)
     _find_best_hope(model, state)
     new = agent.q[state, action]
-    _plan(agent, model, NEWS / model.tries[state, action] + UPKEEP, gamma)
+    _plan(agent, model, BACKUPS / model.tries[state, action], gamma)
     return Update(state, action, 0.0, new, old, 1.0, new)
 
 
