@@ -13,7 +13,7 @@ from tests.conftest import ROOT
 from tui_lake import Config, InputError, Run, load, train
 from tui_lake.api.running import new_run
 from tui_lake.learners import q_learning
-from tui_lake.rule import Learner
+from tui_lake.rule import Learner, Parameter, numbers
 from tui_lake.training.timeline import Timeline
 
 RULE = """\
@@ -66,6 +66,22 @@ def test_a_rule_may_use_numpy_as_people_do():
 def test_settings_can_go_to_another_process_without_the_code():
     copy = pickle.loads(pickle.dumps(new_run(write()).config))
     assert (copy.method, copy.params, copy.learner.is_absent) == ("Mine", {"pay": 1}, True)
+
+
+@pytest.mark.parametrize(
+    ("parts", "words"),
+    [
+        ({"settings": ["pay"]}, "settings must be a dict"),
+        ({"settings": {"pay": 0.1}}, "Declare pay with numbers"),
+        ({"settings": {"alpha": Parameter(0.1)}}, "alpha is one of tui-lake's settings"),
+        ({"length": lambda states, actions: 1 / 0}, "length failed.*ZeroDivisionError"),
+        ({"memory": lambda size: {"seen": np.zeros(3)}}, "'seen' must be .*numbers"),
+        ({"memory": lambda size: {"seen": numbers(10**6, 10**6)}}, "The limit is 4 GB"),
+    ],
+)
+def test_a_wrong_declaration_is_named(parts, words):
+    with pytest.raises(InputError, match=words):
+        train(Config(algorithm=Learner("Mine", q_learning.learn, **parts)))
 
 
 def test_its_settings_are_checked():

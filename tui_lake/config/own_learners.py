@@ -3,11 +3,12 @@
 import os
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module, invalidate_caches
+from numbers import Real
 from pathlib import Path
 from threading import Lock
 from traceback import extract_tb
@@ -16,12 +17,24 @@ from typing import Any, NamedTuple
 
 from tui_lake.errors import InputError
 from tui_lake.reading_code import fingerprint
-from tui_lake.rule.learner import Learner
+from tui_lake.rule.learner import Counted, Learner
 from tui_lake.text import one_line, read_bytes
 
 _MAX_BYTES = 2**24
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 _PACKAGE = str(Path(__file__).parents[1]) + os.sep
+_KINDS: dict[type, str] = {
+    str: "text",
+    Mapping: "a dict",
+    tuple: "a tuple",
+    Real: "a number or a flag",
+}
+_CALLED_FROM_PYTHON: dict[str, Callable[[Any], Any]] = {
+    "length": int,
+    "backups": int,
+    "highlight": lambda states: [*map(int, states)],
+    "counted": Counted._make,
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -71,7 +84,24 @@ def adopt(learner: Learner, name: str = "") -> OwnLearner:
     if not isinstance(learner.title, str) or not callable(learner.learn):
         raise InputError('A Learner takes a title and a function: Learner("My rule", learn).')
     parts: dict[str, Any] = vars(learner) | {"title": one_line(learner.title)}
-    return OwnLearner(**parts, name=name or parts["title"], fingerprint=fingerprint(learner))
+    name = name or parts["title"]
+    for part, usual in vars(Learner("", learner.learn)).items():
+        kind = next((each for each in _KINDS if isinstance(usual, each)), object)
+        if not isinstance(parts[part], kind):
+            raise InputError(f"In {name}, {part} must be {_KINDS[kind]}.")
+    for part, taken_as in _CALLED_FROM_PYTHON.items():
+        parts[part] = parts[part] and _blaming(parts[part], taken_as, f"In {name}, {part} failed.")
+    return OwnLearner(**parts, name=name, fingerprint=fingerprint(learner))
+
+
+def _blaming(function: Any, taken_as: Callable[[Any], Any], words: str) -> Callable[..., Any]:
+    def call(*arguments: Any) -> Any:
+        try:
+            return taken_as(function(*arguments))
+        except Exception as error:  # It is the user's own code, which can raise anything.
+            raise InputError(f"{words} {blame(error)}") from error
+
+    return call
 
 
 def load_learner(name: str) -> OwnLearner:
