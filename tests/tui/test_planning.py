@@ -103,6 +103,14 @@ async def test_a_users_learner_has_its_settings_in_the_form_and_its_edits_count(
         assert "params" not in app.draft
 
 
+async def test_a_learner_is_compiled_as_soon_as_it_is_chosen():
+    write("set_value(agent, 0, 0, nothing)")
+    async with running() as app:
+        await app.train()
+        app.propose(app.draft.merge(algorithm="mine.py"))
+        await app.until(lambda: "does not compile" in "".join(app.told))
+
+
 async def test_the_fix_key_puts_an_imported_tables_columns_in_order():
     np.save("turned.npy", solve(Config(slippery=False)).q_table[:, ::-1])
     async with running(Config(slippery=False), load=Path("turned.npy")) as app:

@@ -44,6 +44,7 @@ class Workbench:
         self._pacer: Pacer | None = None
         self._screening = Screening()
         self._to_rehearse = False
+        self._to_compile: Run | None = None
         self._game: Game | None = None
         self._run_view: tuple[tuple[Run, int], RunView] | None = None
 
@@ -66,7 +67,8 @@ class Workbench:
     def propose(self, draft: Config) -> Settings:
         """Check settings against their world, and return them worked out."""
         if self.status != "ready":
-            return aside(lambda: new_run(draft)).config
+            self._to_compile = aside(lambda: new_run(draft))
+            return self._to_compile.config
         # With nothing trained yet, the panes follow the form.
         self._adopt(prepared(lambda: new_run(draft)), "ready")
         return self.run.config
@@ -325,7 +327,10 @@ class Workbench:
         self._work.keep_in_passing(changing=self.is_training or stepping)
 
     def rehearse(self) -> None:
-        """So that the first key of a rewind is as quick as the rest."""
+        """So that the first key of a rewind, or of a new learner, is as quick as the rest."""
+        if not self.is_training and (proposed := self._to_compile):
+            self._to_compile = None
+            aside(lambda: proposed.engine.go(0))
         if self._to_rehearse:
             self._to_rehearse = False
             self.cursor.timeline.rehearse()
