@@ -190,3 +190,11 @@ def test_a_binned_instance_is_reopened_with_its_bins():
     run = train(SHORT.merge(bins=3, bounds="-1:1"), env=cart())
     run.save("run.npz")
     assert load("run.npz", env=cart()).score == load("run.npz").score == run.score
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_the_defaults_suit_a_lake_whose_rewards_are_wrapped(seed):
+    run = train(Config(seed=seed), env=tenfold())
+    assert run.config.initial_value > 0
+    exact = evaluate(run.q_table, Config(goal_reward=10)).score
+    assert exact.value > 0.98 * exact.best_value

@@ -6,8 +6,8 @@ once it has been stored, stands for a world that can be looked at and not steppe
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, partial
 from typing import Any, Self
 
 import gymnasium
@@ -15,7 +15,7 @@ import numpy as np
 from gymnasium import spaces
 from pydantic import BaseModel, Field, JsonValue
 
-from tui_lake.config import Config, WorldFile, WorldSettings
+from tui_lake.config import Config, Scale, WorldFile, WorldSettings
 from tui_lake.config.instance import Instance
 from tui_lake.config.limits import MAX_STEP_LIMIT
 from tui_lake.config.world_file import INSTANCE_SUFFIX
@@ -26,6 +26,8 @@ from tui_lake.worlds.model import Model, Outcome, Unfaithful, model_from
 from tui_lake.worlds.spaces import from_plain
 from tui_lake.worlds.stand_ins import Absent, Modelled, Turns
 from tui_lake.worlds.world import USUAL_STEP_LIMIT, Kind, World
+
+_REAL_STEPS = 300_000
 
 
 class Description(BaseModel):
@@ -40,6 +42,8 @@ class Description(BaseModel):
     looks_like: dict[str, JsonValue] = {}
     """The settings of a built-in world that moves as it does, and can lend it a grid."""
     pays_alike: bool = False
+    prize: float = 0.0
+    """The most that it was seen to pay on ending an episode, or 0 if that is more."""
 
     @classmethod
     def in_file(cls, file: WorldFile) -> Self:
@@ -48,6 +52,20 @@ class Description(BaseModel):
     def as_file(self, title: str, env: gymnasium.Env[Any, Any]) -> WorldFile:
         content = json.dumps(self.model_dump(), separators=(",", ":")).encode()  # With infinities.
         return WorldFile(title + INSTANCE_SUFFIX, content, None if self.outcomes else Instance(env))
+
+
+@dataclass(frozen=True, eq=False)
+class _WithOnePrize(World):
+    """Known to hide its reward far away, as its look-alike does, although it has no model."""
+
+    prize: float = 0.0
+
+    @cached_property
+    def scale(self) -> Scale:
+        # The defaults for a stepped world have no optimism, and often miss such a prize.
+        return super().scale._replace(
+            stepped=False, sparse=True, last_reward=self.prize, largest_reward=self.prize
+        )
 
 
 def kind_of_instance(file: WorldFile, built_in_world: Callable[[Config], World]) -> Kind:
@@ -80,7 +98,7 @@ def _build(
     )
     if not told.looks_like:
         return world
-    return _dressed_as(built_in_world(Config(**told.looks_like)), world, told.pays_alike)
+    return _dressed_as(built_in_world(Config(**told.looks_like)), world, told)
 
 
 def _model(told: Description, env: NumberedEnv) -> Model:
@@ -88,11 +106,11 @@ def _model(told: Description, env: NumberedEnv) -> Model:
     return model_from(lambda s, a: told.outcomes[s][a], np.array(told.start), states, actions)
 
 
-def _dressed_as(like: World, world: World, pays_alike: bool) -> World:
+def _dressed_as(like: World, world: World, told: Description) -> World:
     if like.shape != world.shape:
         raise Unfaithful(f"it is said to look like {like.title}, which has another size")
     model, goals = world.model, like.goals
-    return replace(
+    world = replace(
         world,
         model=model.with_goals(goals, like.playable) if model and goals is not None else model,
         actions=like.actions,
@@ -100,6 +118,11 @@ def _dressed_as(like: World, world: World, pays_alike: bool) -> World:
         state_legend=like.state_legend,
         goals=goals,
         won=like.won,
-        headline=like.headline if pays_alike else "return",
-        hints=like.hints if pays_alike else {},
+        headline=like.headline if told.pays_alike else "return",
+        hints=like.hints if told.pays_alike else {},
     )
+    if model or not like.scale.sparse or told.prize <= 0:
+        return world
+    parts = {each.name: getattr(world, each.name) for each in fields(world)}
+    parts["hints"] = {"steps": _REAL_STEPS}
+    return _WithOnePrize(**parts, prize=told.prize)

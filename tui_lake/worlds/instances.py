@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from typing import Any
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
@@ -20,10 +20,11 @@ from tui_lake.worlds.model import Unfaithful
 from tui_lake.worlds.model_env import ModelEnv
 from tui_lake.worlds.spaces import as_plain
 from tui_lake.worlds.stand_ins import taken_back
+from tui_lake.worlds.world import World
 
 Env = gymnasium.Env[Any, Any]
 
-_COMPARED_STEPS = 2000
+_COMPARED_STEPS, _SWEEPS = 2000, 200
 # Keywords of Gymnasium's that are settings here. The rest go to `env_args`.
 _SETTINGS_FOR = {
     "map_name": ("map",),
@@ -137,21 +138,48 @@ def _described(env: NumberedEnv, like: Config | None) -> Description:
         except Unfaithful as reason:
             told.doubt = str(reason)
     if like is not None:
-        with closing(build_world(like).recipe.make()) as ours:
-            steps = list(_side_by_side(ours, env.env))
-        if all(moves_alike for moves_alike, _ in steps):
+        steps = list(_side_by_side(build_world(like), env.env))
+        if all(ours.is_like(theirs) for ours, theirs in steps):
             told.looks_like = to_jsonable_python(like.as_json())
-            told.pays_alike = all(pays_alike for _, pays_alike in steps)
+            told.pays_alike = all(ours.reward == theirs.reward for ours, theirs in steps)
+            told.prize = max([0.0, *(float(step.reward) for _, step in steps if step.terminated)])
     return told
 
 
-def _side_by_side(ours: Env, theirs: Env) -> Iterator[tuple[bool, bool]]:
-    """For each step of one random walk in both: whether they move alike, and pay alike."""
-    rng, is_over = np.random.default_rng(0), True
-    for seed in range(_COMPARED_STEPS):
-        if is_over:
-            yield np.array_equal(ours.reset(seed=seed)[0], theirs.reset(seed=seed)[0]), True
-        action = int(rng.integers(ours.action_space.n))  # type: ignore[attr-defined]
-        one, other = ours.step(action), theirs.step(action)
-        is_over = any((*one[2:4], *other[2:4]))
-        yield np.array_equal(one[0], other[0]) and one[2] == other[2], one[1] == other[1]
+class _Step(NamedTuple):
+    observation: Any
+    reward: Any = 0
+    terminated: bool = False
+    truncated: bool = False
+
+    def is_like(self, other: "_Step") -> bool:
+        is_same_place = np.array_equal(self.observation, other.observation)
+        return is_same_place and self.terminated == other.terminated
+
+
+def _side_by_side(like: World, theirs: Env) -> Iterator[tuple[_Step, _Step]]:
+    """One walk in both. Every other episode makes for the goal, which chance seldom finds."""
+    rng, way = np.random.default_rng(0), _way_to_the_goal(like)
+    with closing(like.recipe.make()) as ours:
+        episodes, is_over = 0, True
+        for _ in range(_COMPARED_STEPS):
+            if is_over:
+                episodes += 1
+                one, other = (_Step(env.reset(seed=episodes)[0]) for env in (ours, theirs))
+                yield one, other
+            is_steered = way and episodes % 2
+            action = way[one.observation] if is_steered else int(rng.integers(like.shape[1]))
+            one, other = (_Step(*env.step(action)[:4]) for env in (ours, theirs))
+            is_over = any((*one[2:], *other[2:]))
+            yield one, other
+
+
+def _way_to_the_goal(world: World) -> list[int]:
+    """An action for each state, where observations are states and there is a goal."""
+    if not ((model := world.model) and world.has_goal and len(world.observation_parts) == 1):
+        return []
+    chance = np.zeros(world.shape)
+    for _ in range(_SWEEPS):
+        chance = model.expect(model.success + 0.99 * model.ahead(chance.max(axis=1)))
+    way: list[int] = chance.argmax(axis=1).tolist()
+    return way
