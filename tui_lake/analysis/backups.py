@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_lake.analysis.reach import leading_to
+from tui_lake.casts import as_bits, as_int
 from tui_lake.compiling import kernel
 from tui_lake.worlds.model import Counts, Floats, Indices, Model
 
@@ -28,18 +29,27 @@ def backups_of(model: Model, gamma: float) -> Backups:
 
 
 @kernel
-def back_up(backups: Backups, values: Floats, state: int, q_table: Floats | None = None) -> float:
-    """The value of the state's best action. Each action's goes into the table, if there is one."""
+def back_up(
+    backups: Backups, values: Floats, state: int, q_table: Floats | None = None, shift: int = 0
+) -> float:
+    """The value of the state's best action. Each action's goes into the table, if there is one.
+
+    `shift` is added to every next state, so that states with the same moves can share a row.
+    """
     best = -inf
-    for action in range(backups.weight.shape[1]):
-        total = backups.reward[state, action]
-        for outcome in range(backups.weight.shape[2]):
-            at = (state, action, outcome)
-            total += backups.weight[at] * values[backups.next_state[at]]
+    for action in range(len(backups.reward[state])):
+        total = backups.reward[state][action]
+        weights, next_states = backups.weight[state][action], backups.next_state[state][action]
+        for outcome in range(len(weights)):
+            total += weights[outcome] * values[as_bits(next_states[outcome] + as_int(shift))]
         if q_table is not None:
             q_table[state, action] = total
         best = max(best, total)
     return best
+
+
+def is_unsettled(change: float, value: float, tolerance: float, noise: float) -> bool:
+    return change > tolerance * abs(value) + noise
 
 
 def goal_first(model: Model) -> Counts:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_lake.analysis.reach import leading_to
+from tui_lake.analysis.stencils import Listed, listed, usual_shifts
 from tui_lake.cancelling import cancellation_point, slices
+from tui_lake.casts import as_bits, as_int
 from tui_lake.compiling import compiled
 from tui_lake.worlds.model import Flags, Floats, Indices, Model
 
@@ -48,30 +50,50 @@ def _share_among_best(values: Floats, share: bool, policy: Floats) -> None:
 
 
 class _Chain(NamedTuple):
-    """The moves that a policy can make without ending the episode, listed state by state."""
+    """The moves that a policy can make without ending the episode."""
 
+    bands: Floats
+    """For each of the usual shifts, the chance of the move that reaches each state by it."""
     first: Indices
-    """Where each state's moves begin, and one more entry for where the last one's end."""
+    """The rest are listed: where each state's begin, and one more entry for where the last end."""
     target: Indices
     chance: Floats
 
 
 def follow(model: Model, policy: Floats, max_steps: int) -> Course:
     """Push the start distribution forward one step at a time."""
-    size, room = len(policy), model.reward.size
-    chain = _Chain(np.empty(size + 1, np.uint32), np.empty(room, np.uint32), np.empty(room))
+    size, room, shifts = len(policy), model.reward.size, usual_shifts(model)
+    bands = np.zeros((len(shifts or ()), size))
+    chain = _Chain(bands, np.empty(size + 1, np.uint32), np.empty(room, np.uint32), np.empty(room))
     here, there, time_in = model.start.copy(), np.zeros(size), np.zeros(size)
-    stride, low, high = _link(model, policy, chain), 0, size
-    for start, stop in slices(max_steps, room):
-        low, high = _push(chain, here, there, time_in, start, stop, stride, low, high)
+    stride, low, high = _link(model, policy, chain, shifts), 0, size
+    sources = listed(chain.first[1:] > chain.first[:-1])
+    for start, stop in slices(max_steps, size + bands.size + int(chain.first[-1])):
+        low, high = _push(
+            chain, shifts, sources, here, there, time_in, start, stop, stride, low, high
+        )
         if low >= high:
             break
     success, mean_return = _totals(model, policy, time_in)
     return Course(min(success, 1.0), mean_return, time_in, here + there)
 
 
+def _banded(shifts: tuple[int, ...], size: int) -> tuple[int, int]:
+    """The bounds of the states to which every shift leads from some state."""
+    return max(shifts[-1], 0), size + min(shifts[0], 0)
+
+
+def _band_of(shifts: tuple[int, ...] | None, state: int, target: int, size: int) -> int:
+    if shifts is not None:
+        low, high = _banded(shifts, size)
+        for band in range(len(shifts)):
+            if target - state == shifts[band] and low <= target < high:
+                return band
+    return -1
+
+
 @compiled
-def _link(model: Model, policy: Floats, chain: _Chain) -> int:
+def _link(model: Model, policy: Floats, chain: _Chain, shifts: tuple[int, ...] | None) -> int:
     """Fill in the chain. Returns the most that one move can change the state's number by."""
     n_states, n_actions, n_outcomes = model.probability.shape
     stride = moves = chain.first[0] = 0
@@ -80,17 +102,28 @@ def _link(model: Model, policy: Floats, chain: _Chain) -> int:
             for outcome in range(n_outcomes if policy[state, action] > 0 else 0):
                 at = (state, action, outcome)
                 if model.probability[at] > 0 and not model.terminated[at]:
-                    chain.target[moves] = model.next_state[at]
-                    chain.chance[moves] = policy[state, action] * model.probability[at]
-                    stride = max(stride, abs(model.next_state[at] - state))
-                    moves += 1
+                    target = as_int(model.next_state[at])
+                    chance = policy[state, action] * model.probability[at]
+                    stride = max(stride, abs(target - state))
+                    band = _band_of(shifts, state, target, n_states)
+                    if band >= 0:
+                        chain.bands[band, target] += chance
+                    else:
+                        chain.target[moves], chain.chance[moves] = target, chance
+                        moves += 1
         chain.first[state + 1] = moves
     return stride
+
+
+def _counted(mass: float) -> float:
+    return mass if mass >= _NEGLIGIBLE else 0.0
 
 
 @compiled
 def _push(
     chain: _Chain,
+    shifts: tuple[int, ...] | None,
+    sources: Listed,
     here: Floats,
     there: Floats,
     time_in: Floats,
@@ -104,20 +137,34 @@ def _push(
     if start % 2:
         here, there = there, here
     for _ in range(start, stop):
-        first = last = -1
-        for state in range(np.uint32(low), np.uint32(high)):
-            mass, here[state] = here[state], 0.0
+        while low < high and here[low] < _NEGLIGIBLE:
+            here[low], low = 0.0, low + 1
+        while low < high and here[high - 1] < _NEGLIGIBLE:
+            here[high - 1], high = 0.0, high - 1
+        if low == high:
+            break
+        if shifts is not None:
+            first, last = _banded(shifts, len(here))
+            for state in range(
+                as_bits(max(low - stride, first)), as_bits(min(high + stride, last))
+            ):
+                mass = 0.0
+                for band in range(len(shifts)):
+                    mass += chain.bands[band, state] * here[as_bits(as_int(state) - shifts[band])]
+                there[state] = _counted(mass)
+        for row in range(as_bits(sources.before[low]), as_bits(sources.before[high])):
+            state = as_bits(sources.states[row])
+            mass = here[state]
             if mass >= _NEGLIGIBLE:
-                first, last = state if first < 0 else first, state
-                time_in[state] += mass
-                move, end = chain.first[state], chain.first[state + 1]
+                move, end = chain.first[state], chain.first[state + as_bits(1)]
                 while move < end:  # Too short a loop to gain from what `range` would set up.
                     there[chain.target[move]] += mass * chain.chance[move]
                     move += np.uint32(1)
-        if first < 0:
-            return 0, 0
+        for state in range(as_bits(low), as_bits(high)):
+            time_in[state] += _counted(here[state])
+            here[state] = 0.0
         here, there = there, here
-        low, high = max(first - stride, 0), min(last + stride + 1, len(here))
+        low, high = max(low - stride, 0), min(high + stride, len(here))
     return low, high
 
 

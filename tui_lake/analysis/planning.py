@@ -1,6 +1,7 @@
 """The quickest way to the optimal table, and the ceiling. To be watched, a planner is a run."""
 
 from dataclasses import dataclass
+from time import perf_counter
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from tui_lake.analysis.backups import (
     back_up,
     backups_of,
     goal_first,
+    is_unsettled,
     noise_floor,
 )
 from tui_lake.analysis.evaluation import (
@@ -20,9 +22,11 @@ from tui_lake.analysis.evaluation import (
     greedy_policy,
     state_values,
 )
+from tui_lake.analysis.stencils import stencil_of
+from tui_lake.analysis.synchronous import sweep_synchronously
 from tui_lake.cancelling import slices
 from tui_lake.compiling import compiled
-from tui_lake.worlds.model import Flags, Floats, Model
+from tui_lake.worlds.model import Counts, Flags, Floats, Model
 
 _MAX_SWEEPS = 20_000
 _MAX_IMPROVEMENTS = 1_000
@@ -33,14 +37,30 @@ class Plan:
     q_table: Floats
     residuals: Floats
     """The largest change to any state's value, at each iteration."""
+    seconds: float = 0.0
 
 
 def value_iteration(model: Model, gamma: float) -> Plan:
-    """Sweep in place, from the goal outwards, so that one sweep carries news a long way."""
+    """Sweep in the order that suits the world, until the values settle."""
     gamma = min(gamma, HIGHEST_GAMMA)
-    order = goal_first(model)
+    backups, noise = backups_of(model, gamma), noise_floor(model)
+    stencil = stencil_of(backups)
+    if stencil.usual is None:
+        values, residuals = _sweep_in_place(backups, goal_first(model), noise)
+    else:  # These take over twice as many, in smaller steps, but each is ten times as quick.
+        values, residuals = sweep_synchronously(stencil, _MAX_SWEEPS, TOLERANCE / 4, noise)
+    q_table = _q_table(model, values, gamma)
+    if len(residuals) < _MAX_SWEEPS:
+        return Plan(q_table, residuals)
+    # With gamma very near 1, values can creep for millions of sweeps.
+    rest = policy_iteration(model, gamma, greedy_policy(q_table, "first"))
+    return Plan(rest.q_table, np.concatenate([residuals, rest.residuals]))
+
+
+def _sweep_in_place(backups: Backups, order: Counts, noise: float) -> tuple[Floats, Floats]:
+    """From the goal outwards, one sweep carries news a long way. Returns values and residuals."""
     place = np.argsort(order).astype(np.uint32)
-    reward, weight, next_state = Backups._make(each[order] for each in backups_of(model, gamma))
+    reward, weight, next_state = Backups._make(each[order] for each in backups)
     # Bumping into a wall is a geometric series, which is quicker summed than iterated.
     stays = next_state == order[:, None, None]
     leaving = 1 - np.einsum("sak,sak->sa", weight, stays)
@@ -50,14 +70,10 @@ def value_iteration(model: Model, gamma: float) -> Plan:
         place[next_state],
     )
     values, residuals = np.zeros(len(order)), np.zeros(_MAX_SWEEPS)
-    noise = noise_floor(model)
     for start, stop in slices(_MAX_SWEEPS, weight.size):
         if sweeps := _sweep(backups, values, noise, residuals[start:stop]):
-            return Plan(_q_table(model, values[place], gamma), residuals[: start + sweeps].copy())
-    # With gamma very near 1, values can creep for millions of sweeps.
-    policy = greedy_policy(_q_table(model, values[place], gamma), "first")
-    rest = policy_iteration(model, gamma, policy)
-    return Plan(rest.q_table, np.concatenate([residuals, rest.residuals]))
+            return values[place], residuals[: start + sweeps].copy()
+    return values[place], residuals
 
 
 @compiled
@@ -69,7 +85,7 @@ def _sweep(backups: Backups, values: Floats, noise: float, residuals: Floats) ->
             value = back_up(backups, values, state)
             change = abs(value - values[state])
             residual = max(residual, change)
-            unsettled |= change > TOLERANCE * abs(value) + noise
+            unsettled |= is_unsettled(change, value, TOLERANCE, noise)
             values[state] = value
         residuals[sweep] = residual
         if not unsettled:
@@ -98,48 +114,8 @@ def policy_iteration(model: Model, gamma: float, policy: Floats | None = None) -
 def best_total(model: Model, by_outcome: Floats | Flags, max_steps: int) -> float:
     """The most that any policy can collect within the limit, even one that watches the clock."""
     backups = backups_of(model, 1.0)._replace(reward=model.expect(by_outcome))
-    size = len(model.start)
-    values, stride, low, high, steps = np.zeros((2, size)), _stride(backups), 0, size, 0
-    for start, stop in slices(max_steps, model.reward.size):
-        steps, low, high = _work_backwards(backups, values, start, stop, stride, low, high)
-        if steps < stop:
-            break
-    return float(model.start @ values[steps % 2])
-
-
-@compiled
-def _stride(backups: Backups) -> int:
-    """The most that one move can change the state's number by."""
-    stride = 0
-    for at in np.ndindex(backups.weight.shape):
-        if backups.weight[at] > 0:
-            stride = max(stride, abs(backups.next_state[at] - at[0]))
-    return stride
-
-
-@compiled
-def _work_backwards(
-    backups: Backups, values: Floats, start: int, stop: int, stride: int, low: int, high: int
-) -> tuple[int, int, int]:
-    """From `start` steps left up to `stop`, or until one more changes nothing.
-
-    The two rows of `values` take turns. A value changes only next to one that has just changed,
-    so only the states from `low` up to `high` are visited. Returns the steps and the new bounds.
-    """
-    for steps_left in range(start, stop):
-        later, now, changed = values[steps_left % 2], values[1 - steps_left % 2], False
-        for state in range(np.uint32(low), np.uint32(high)):
-            value = back_up(backups, later, state)
-            now[state] = value if abs(value) > 1e-250 else 0.0  # Subnormal numbers are slow.
-            changed |= abs(now[state] - later[state]) > 1e-15 * abs(value)
-        if not changed:
-            return steps_left, low, high
-        while now[low] == later[low]:
-            low += 1
-        while now[high - 1] == later[high - 1]:
-            high -= 1
-        low, high = max(low - stride, 0), min(high + stride, len(now))
-    return stop, low, high
+    values, _ = sweep_synchronously(stencil_of(backups), max_steps, 1e-15, 0.0)
+    return float(model.start @ values)
 
 
 def _q_table(model: Model, values: Floats, gamma: float) -> Floats:
@@ -167,5 +143,7 @@ _METHODS = {"value-iteration": value_iteration, "policy-iteration": policy_itera
 
 
 def plan(model: Model, gamma: float, method: str = "value-iteration") -> Plan:
+    began = perf_counter()
     found = _METHODS[method](model, gamma)
-    return Plan(_undiscounted(model, found.q_table), found.residuals) if gamma == 1 else found
+    q_table = _undiscounted(model, found.q_table) if gamma == 1 else found.q_table
+    return Plan(q_table, found.residuals, perf_counter() - began)
