@@ -1,13 +1,13 @@
 """A table's score beside the best possible one."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from tui_lake.analysis.evaluation import follow, greedy_policy, policy_table, start_value
-from tui_lake.analysis.planning import best_total, plan
+from tui_lake.analysis.evaluation import Course, follow, greedy_policy, policy_table, start_value
+from tui_lake.analysis.planning import Plan, best_total, plan
 from tui_lake.analysis.reach import reached_from
 from tui_lake.analysis.sampling import Sample
 from tui_lake.config import Settings
@@ -40,15 +40,45 @@ class Ceiling(NamedTuple):
     mean_return: float
 
 
-class Optimum(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Optimum:
     """The policy with the highest discounted value, and how it does within the step limit."""
 
+    world: World
+    gamma: float
     q_table: Floats
     policy: Floats
-    value: float
     success: float
     mean_return: float
     time_in: Floats
+
+    @cached_property
+    def value(self) -> float:
+        return value_of(self.world, self.policy, self.gamma)
+
+
+def course_of(world: World, policy: Floats) -> Course:
+    """Remembered, like `value_of`: the curve, the score and the diagnoses all ask the same."""
+    return _course(world, policy.tobytes())
+
+
+def value_of(world: World, policy: Floats, gamma: float) -> float:
+    return _value(world, policy.tobytes(), gamma)
+
+
+@lru_cache(maxsize=4)
+def _course(world: World, policy_bytes: bytes) -> Course:
+    return follow(world.exact_model, _policy(world, policy_bytes), world.max_steps)
+
+
+@lru_cache(maxsize=4)
+def _value(world: World, policy_bytes: bytes, gamma: float) -> float:
+    return start_value(world.exact_model, _policy(world, policy_bytes), gamma, world.max_steps)
+
+
+def _policy(world: World, policy_bytes: bytes) -> Floats:
+    # A read-only array is another type to Numba, which would compile everything again for it.
+    return np.frombuffer(policy_bytes).reshape(-1, world.shape[1]).copy()
 
 
 @lru_cache(maxsize=8)
@@ -60,14 +90,19 @@ def ceiling(world: World) -> Ceiling:
     return Ceiling(success, best_total(model, model.reward, world.max_steps))
 
 
+@lru_cache(maxsize=2)
+def solution(world: World, gamma: float, method: str) -> Plan:
+    return plan(world.exact_model, gamma, method)
+
+
 @lru_cache(maxsize=8)
 def optimum(world: World, gamma: float) -> Optimum:
-    model = world.exact_model
-    q_table = plan(model, gamma).q_table * world.playable[:, None]
+    q_table = solution(world, gamma, "value-iteration").q_table * world.playable[:, None]
     policy = world.as_seen(greedy_policy(q_table, "random"))
-    value = start_value(model, policy, gamma, world.max_steps)
-    course = follow(model, policy, world.max_steps)
-    return Optimum(q_table, policy, value, course.success, course.mean_return, course.time_in)
+    course = course_of(world, policy)
+    return Optimum(
+        world, gamma, q_table, policy, course.success, course.mean_return, course.time_in
+    )
 
 
 class Truth(NamedTuple):
@@ -81,7 +116,7 @@ class Truth(NamedTuple):
 
 @lru_cache(maxsize=8)
 def _truth(world: World, gamma: float, policy_bytes: bytes) -> Truth:
-    model, policy = world.exact_model, np.frombuffer(policy_bytes).reshape(world.shape)
+    model, policy = world.exact_model, _policy(world, policy_bytes)
     q_table = policy_table(model, policy, gamma) * world.playable[:, None]
     met = reached_from(model, model.start > 0, policy > 0) & world.playable
     return Truth(q_table, (policy * q_table).sum(axis=1), met)
@@ -126,12 +161,12 @@ def on_other_ice(config: Settings, policy: Floats) -> OtherIce:
 
 
 def exact_score(world: World, policy: Floats, gamma: float) -> Score:
-    course = follow(world.exact_model, policy, world.max_steps)
+    course = course_of(world, policy)
     return Score(
         course.success if world.has_goal else None,
         ceiling(world).success if world.has_goal else None,
         course.mean_return,
         ceiling(world).mean_return,
-        start_value(world.exact_model, policy, gamma, world.max_steps),
+        value_of(world, policy, gamma),
         best_value(world, gamma),
     )

@@ -10,6 +10,7 @@ import numpy as np
 
 from tui_lake.analysis.estimating import plan_on_estimates
 from tui_lake.analysis.planning import plan
+from tui_lake.analysis.scores import solution
 from tui_lake.config import SETTINGS, Config, Settings, resolve
 from tui_lake.config.algorithms import PLANNERS
 from tui_lake.config.fixed_policy import RANDOM
@@ -41,14 +42,16 @@ def solved(request: Config, method: str) -> Run:
     if not resolve(request).learner.learns_values:
         request = request.without("algorithm", "params")
     config, world = settle(request)
-    model = None if world.plans_on_estimates else world.exact_model
     plan(build_world(Config(map="SF/FG")).exact_model, 0.5, method)  # Compiles, untimed.
-    began, planner = perf_counter(), partial(plan, gamma=config.gamma, method=method)
-    found = planner(model) if model else plan_on_estimates(world, planner, config.seed)
-    seconds = perf_counter() - began
+    if world.plans_on_estimates:
+        began, planner = perf_counter(), partial(plan, gamma=config.gamma, method=method)
+        found = plan_on_estimates(world, planner, config.seed)
+        found = replace(found, seconds=perf_counter() - began)
+    else:
+        found = solution(world, config.gamma, method)
     values = (found.q_table - shaping_potential(world, config)[:, None]) * world.playable[:, None]
     run = run_from_table(config.request, values, cast(Source, method))
-    run.seconds, run.solver_residuals = seconds, found.residuals
+    run.seconds, run.solver_residuals = found.seconds, found.residuals
     return run
 
 
