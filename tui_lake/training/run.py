@@ -8,10 +8,10 @@ from typing import Any, Literal
 import numpy as np
 
 from tui_lake.analysis.diagnoses import Diagnosis, Evidence, diagnose
-from tui_lake.analysis.evaluation import follow, table_error
+from tui_lake.analysis.evaluation import table_error
 from tui_lake.analysis.reach import reachable
 from tui_lake.analysis.sampling import Sample, quick_sample, usual_sample
-from tui_lake.analysis.scores import Score, ceiling, exact_score, optimum, truth_about
+from tui_lake.analysis.scores import Score, ceiling, course_of, exact_score, optimum, truth_about
 from tui_lake.config import Settings
 from tui_lake.config.algorithms import PLANNERS
 from tui_lake.text import count
@@ -275,7 +275,7 @@ class Run:
         if key not in self._followed:
             if len(self._followed) * len(key) > 2**20:
                 self._followed.clear()
-            course = follow(world.model, policy, world.max_steps)
+            course = course_of(world, policy)
             self._followed[key] = (course.success if world.has_goal else nan, course.mean_return)
         return CurvePoint(*now, *self._followed[key], self._error(), backups=self.engine.backups)
 

@@ -5,8 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from tui_lake.analysis.diagnoses.terms import HOPELESS, LENGTH, Diagnosis, Evidence, Remedy
-from tui_lake.analysis.evaluation import action_values, endless, follow, start_value
-from tui_lake.analysis.scores import ceiling, is_near_optimal, on_other_ice, optimum
+from tui_lake.analysis.evaluation import action_values, endless
+from tui_lake.analysis.scores import (
+    ceiling,
+    course_of,
+    is_near_optimal,
+    on_other_ice,
+    optimum,
+    value_of,
+)
 from tui_lake.config import SETTINGS, Settings, resolve
 from tui_lake.config.algorithms import LEARNERS
 from tui_lake.config.defaults import PATIENT_GAMMA
@@ -26,9 +33,9 @@ _FRUGAL = next(name for name, learner in LEARNERS.items() if learner.needs_few_s
 
 
 def about_the_learning(run: Evidence) -> Iterator[Diagnosis]:
-    config, world, model = run.config, run.world, run.world.exact_model
+    config, world = run.config, run.world
     best = optimum(world, config.gamma)
-    value = start_value(model, run.policy, config.gamma, world.max_steps)
+    value = value_of(world, run.policy, config.gamma)
     if is_near_optimal(value, best.value):
         return
     shortfall = (
@@ -103,7 +110,7 @@ def looping(run: Evidence) -> Diagnosis | None:
     trapped = endless(model, run.policy)
     if not trapped.any() or not run.world.has_goal:
         return None
-    course = follow(model, run.policy, run.world.max_steps)
+    course = course_of(run.world, run.policy)
     stuck, best = float(course.still_in[trapped].sum()), optimum(run.world, run.config.gamma)
     # In some worlds it pays never to end.
     if stuck < 0.05 or best.time_in[endless(model, best.policy)].any():
@@ -196,7 +203,7 @@ def _can_get_there(run: Evidence) -> bool:
 def _other_ice(run: Evidence) -> Diagnosis | None:
     if not run.world.has_goal or "slippery" not in run.config.takes:
         return None
-    here = follow(run.world.exact_model, run.policy, run.world.max_steps).success
+    here = course_of(run.world, run.policy).success
     there = on_other_ice(run.config, run.policy)
     fit_here = here / max(ceiling(run.world).success, HOPELESS)
     fit_there = there.success / max(there.best_success, HOPELESS)

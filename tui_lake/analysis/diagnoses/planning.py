@@ -5,8 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from tui_lake.analysis.diagnoses.terms import LENGTH, Diagnosis, Evidence, Remedy
-from tui_lake.analysis.evaluation import start_value
-from tui_lake.analysis.scores import is_close_estimate, is_near_optimal, optimum, truth_about
+from tui_lake.analysis.scores import (
+    is_close_estimate,
+    is_near_optimal,
+    optimum,
+    truth_about,
+    value_of,
+)
 from tui_lake.config import SETTINGS
 from tui_lake.text import count, number
 
@@ -16,7 +21,7 @@ _RATES = tuple(name for name in SETTINGS if name.startswith("alpha"))
 def about_the_plan(run: Evidence) -> Iterator[Diagnosis]:
     config, world = run.config, run.world
     best = optimum(world, config.gamma).value
-    value = start_value(world.exact_model, run.policy, config.gamma, world.max_steps)
+    value = value_of(world, run.policy, config.gamma)
     if is_near_optimal(value, best):
         return
     shortfall = f"The policy's value is {number(value)}; the optimal one's is {number(best)}."
