@@ -72,6 +72,17 @@ def compiled(function: Function, variant: str = "", *, checked: bool = False) ->
     return cast(Function, dispatcher)
 
 
+def for_types_of(function: Function, *arguments: Any) -> Function:
+    """A `compiled` function, for arguments of exactly the types that these have.
+
+    Numba looks at the types in every call, which for an `Agent` takes twenty times as long as a
+    learner's step. This skips that, so other types are not noticed: the caller must rule them out.
+    """
+    if not isinstance(function, numba.core.dispatcher.Dispatcher):
+        return function
+    return cast(Function, function.compile(tuple(map(numba.typeof, arguments))))
+
+
 def record(**values: Any) -> Any:
     """Values that compiled code can read by name."""
     values = values or {"nothing": 0}  # Numba has no empty named tuple.
