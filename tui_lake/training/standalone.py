@@ -6,7 +6,7 @@ from operator import index
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tui_lake.compiling import compiled
+from tui_lake.compiling import compiled, for_types_of
 from tui_lake.config import Config, resolve
 from tui_lake.errors import InputError
 from tui_lake.learners import q_learning
@@ -25,7 +25,8 @@ class QLearningAgent:
     `ties` and `seed`, as `Config` does. `q_table`, `alpha` and `epsilon` can be changed later.
     """
 
-    __slots__ = ("_agent", "_config")  # So that setting anything else is an error, not ignored.
+    # So that setting anything else is an error, not ignored.
+    __slots__ = ("_agent", "_config", "_kernels", "_n_actions", "_n_states")
 
     def __init__(self, n_states: int, n_actions: int, **settings: float | str) -> None:
         if min(n_states, n_actions) < 1:
@@ -35,6 +36,8 @@ class QLearningAgent:
         self._config = resolve(Config(preset="classic", **settings))
         start = np.full((n_states, n_actions), self._config.initial_value)
         self._agent = new_agent(self._config, start)
+        self._n_states, self._n_actions = start.shape
+        self._kernels = _Kernels(self._agent)
 
     @property
     def q_table(self) -> Floats:
@@ -67,17 +70,26 @@ class QLearningAgent:
         return self._config.gamma
 
     def act(self, state: int, explore: bool = True) -> int:
-        return _act(self._agent, self._checked(state, 0), bool(explore))
+        if not 0 <= state < self._n_states:
+            raise _outside("state", state, self._n_states)
+        return self._kernels.act(self._agent, index(state), explore)
 
     def update(
         self, state: int, action: int, reward: float, next_state: int, terminated: bool
     ) -> float:
         """Learn from one step, and return its TD error. Pass `terminated`, never `truncated`."""
-        state, next_state = self._checked(state, 0), self._checked(next_state, 0)
-        action = self._checked(action, 1)
+        # Written out, since a call to a checking function would cost as much as the update.
+        if not 0 <= state < self._n_states:
+            raise _outside("state", state, self._n_states)
+        if not 0 <= next_state < self._n_states:
+            raise _outside("state", next_state, self._n_states)
+        if not 0 <= action < self._n_actions:
+            raise _outside("action", action, self._n_actions)
         if not isfinite(reward):
             raise InputError(f"The reward is {reward}.")
-        return _update(self._agent, state, action, float(reward), next_state, bool(terminated))
+        return self._kernels.update(
+            self._agent, index(state), index(action), float(reward), index(next_state), terminated
+        )
 
     def decay_epsilon(self) -> None:
         self._agent.epsilon[0] = lowered(self._agent.tuning.epsilon, self.epsilon)
@@ -87,11 +99,22 @@ class QLearningAgent:
         best: Counts = self.q_table.argmax(axis=1)
         return best
 
-    def _checked(self, value: int, axis: int) -> int:
-        size = self.q_table.shape[axis]
-        if not 0 <= value < size:
-            raise InputError(f"{('state', 'action')[axis]} {value} is outside 0 to {size - 1}.")
-        return index(value)
+
+class _Kernels:
+    """Every agent has the same types, so they need not be looked at in each call."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent = agent
+        self.act = for_types_of(_act, agent, 0, True)
+        self.update = for_types_of(_update, agent, 0, 0, 0.0, 0, True)
+
+    def __reduce__(self) -> tuple[type, tuple[Agent]]:
+        """Compiled code cannot be pickled or copied."""
+        return _Kernels, (self.agent,)
+
+
+def _outside(name: str, value: int, size: int) -> InputError:
+    return InputError(f"{name} {value} is outside 0 to {size - 1}.")
 
 
 _SETTINGS = "alpha gamma epsilon epsilon_min epsilon_decay initial_value ties seed".split()  # noqa: SIM905
