@@ -1,8 +1,10 @@
 """The plain states x actions table."""
 
 from collections.abc import Iterable
+from functools import cache
+from itertools import count
 
-from rich.text import Text
+from rich.text import Span, Text
 
 from tui_lake.render.run_view import RunView
 from tui_lake.render.terminal.cells import short
@@ -27,22 +29,29 @@ class PlainTable:
 
     def rows(self, states: Iterable[int], cursor: int | None = None) -> list[Text]:
         """Greedy actions carry a star."""
-        return [self._row(state, state == cursor) for state in states]
+        run, states = self.run, list(states)
+        live = (run.known & run.world.playable)[states]
+        stars = (run.policy[states] > 0) & live[:, None]
+        rows = zip(states, run.table[states].tolist(), stars.tolist(), live.tolist(), strict=True)
+        # `show` can print 65,536 rows, but they are styled in only a few ways.
+        spans = cache(self._spans)
+        lines = []
+        for state, values, starred, is_live in rows:
+            label = run.world.name_state(state).rjust(self._label_width)
+            cells = map(self._cell, values, starred)
+            styles = spans(len(label), state == cursor, is_live, *starred)
+            lines.append(Text(label + "".join(cells), spans=list(styles)))
+        return lines
 
-    def _row(self, state: int, under_cursor: bool) -> Text:
-        run, muted = self.run, self.look.style("muted")
-        row = Text()
-        row.append(
-            f"{run.world.name_state(state):>{self._label_width}}",
-            "reverse" if under_cursor else muted,
-        )
-        live = run.known[state] and run.world.playable[state]
-        for value, chosen in zip(
-            run.table[state].tolist(), run.policy[state].tolist(), strict=True
-        ):
-            text = f"{value:z.4f}" if value == 0 or 0.001 <= abs(value) < 1e4 else f"{value:.2e}"
-            text = text if len(text) <= self._width - 2 else short(value, max(4, self._width - 2))
-            star = "*" if chosen and live else " "
-            style = self.look.style("good") if star == "*" else "" if live else muted
-            row.append(f"{text:>{self._width - 1}}{star}", style)
-        return row
+    def _cell(self, value: float, is_starred: bool) -> str:
+        text = f"{value:z.4f}" if value == 0 or 0.001 <= abs(value) < 1e4 else f"{value:.2e}"
+        text = text if len(text) <= self._width - 2 else short(value, max(4, self._width - 2))
+        return (text + ("*" if is_starred else " ")).rjust(self._width)
+
+    def _spans(self, start: int, under_cursor: bool, is_live: bool, *starred: bool) -> list[Span]:
+        muted, good = self.look.style("muted"), self.look.style("good")
+        spans = [Span(0, start, "reverse" if under_cursor else muted)]
+        for at, is_starred in zip(count(start, self._width), starred, strict=False):
+            if is_starred or not is_live:
+                spans.append(Span(at, at + self._width, good if is_starred else muted))
+        return spans
