@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_lake.analysis.reach import leading_to
-from tui_lake.analysis.stencils import Listed, listed, usual_shifts
+from tui_lake.analysis.stencils import aligned_rows, line_start, usual_shifts
 from tui_lake.cancelling import cancellation_point, slices
 from tui_lake.casts import as_bits, as_int
 from tui_lake.compiling import compiled
@@ -54,8 +54,11 @@ class _Chain(NamedTuple):
 
     bands: Floats
     """For each of the usual shifts, the chance of the move that reaches each state by it."""
+    before: Indices
+    """The rest are listed by their source. For each state, how many sources come before it."""
+    source: Indices
     first: Indices
-    """The rest are listed: where each state's begin, and one more entry for where the last end."""
+    """Where each source's moves begin, and one more entry for where the last one's end."""
     target: Indices
     chance: Floats
 
@@ -63,19 +66,18 @@ class _Chain(NamedTuple):
 def follow(model: Model, policy: Floats, max_steps: int) -> Course:
     """Push the start distribution forward one step at a time."""
     size, room, shifts = len(policy), model.reward.size, usual_shifts(model)
-    bands = np.zeros((len(shifts or ()), size))
-    chain = _Chain(bands, np.empty(size + 1, np.uint32), np.empty(room, np.uint32), np.empty(room))
-    here, there, time_in = model.start.copy(), np.zeros(size), np.zeros(size)
+    rows, by_state = aligned_rows(3 + len(shifts or ()), size), np.zeros((3, size + 1), np.uint32)
+    here, there, time_in, bands = rows[0, :size], rows[1, :size], rows[2, :size], rows[3:]
+    before, source, first = by_state[0], by_state[1], by_state[2]
+    chain = _Chain(bands, before, source, first, np.empty(room, np.uint32), np.empty(room))
+    here[:] = model.start
     stride, low, high = _link(model, policy, chain, shifts), 0, size
-    sources = listed(chain.first[1:] > chain.first[:-1])
-    for start, stop in slices(max_steps, size + bands.size + int(chain.first[-1])):
-        low, high = _push(
-            chain, shifts, sources, here, there, time_in, start, stop, stride, low, high
-        )
+    for start, stop in slices(max_steps, size + bands.size + int(first[before[-1]])):
+        low, high = _push(chain, shifts, here, there, time_in, start, stop, stride, low, high)
         if low >= high:
             break
     success, mean_return = _totals(model, policy, time_in)
-    return Course(min(success, 1.0), mean_return, time_in, here + there)
+    return Course(min(success, 1.0), mean_return, time_in.copy(), here + there)
 
 
 def _banded(shifts: tuple[int, ...], size: int) -> tuple[int, int]:
@@ -96,7 +98,7 @@ def _band_of(shifts: tuple[int, ...] | None, state: int, target: int, size: int)
 def _link(model: Model, policy: Floats, chain: _Chain, shifts: tuple[int, ...] | None) -> int:
     """Fill in the chain. Returns the most that one move can change the state's number by."""
     n_states, n_actions, n_outcomes = model.probability.shape
-    stride = moves = chain.first[0] = 0
+    stride = moves = sources = 0
     for state in range(n_states):
         for action in range(n_actions):
             for outcome in range(n_outcomes if policy[state, action] > 0 else 0):
@@ -111,19 +113,28 @@ def _link(model: Model, policy: Floats, chain: _Chain, shifts: tuple[int, ...] |
                     else:
                         chain.target[moves], chain.chance[moves] = target, chance
                         moves += 1
-        chain.first[state + 1] = moves
+        if shifts is None or moves > chain.first[sources]:
+            chain.source[sources], chain.first[sources + 1] = state, moves
+            sources += 1
+        chain.before[state + 1] = sources
     return stride
 
 
-def _counted(mass: float) -> float:
-    return mass if mass >= _NEGLIGIBLE else 0.0
+def _push_along_bands(
+    bands: Floats, shifts: tuple[int, ...], here: Floats, there: Floats, reach: tuple[int, int]
+) -> None:
+    low, high = _banded(shifts, len(here))
+    for state in range(as_bits(max(low, line_start(reach[0]))), as_bits(min(high, reach[1]))):
+        mass = 0.0
+        for band in range(len(shifts)):
+            mass += bands[band, state] * here[as_bits(as_int(state) - shifts[band])]
+        there[state] = mass if mass >= _NEGLIGIBLE else 0.0
 
 
 @compiled
 def _push(
     chain: _Chain,
     shifts: tuple[int, ...] | None,
-    sources: Listed,
     here: Floats,
     there: Floats,
     time_in: Floats,
@@ -143,28 +154,24 @@ def _push(
             here[high - 1], high = 0.0, high - 1
         if low == high:
             break
+        reach = max(low - stride, 0), min(high + stride, len(here))
         if shifts is not None:
-            first, last = _banded(shifts, len(here))
-            for state in range(
-                as_bits(max(low - stride, first)), as_bits(min(high + stride, last))
-            ):
-                mass = 0.0
-                for band in range(len(shifts)):
-                    mass += chain.bands[band, state] * here[as_bits(as_int(state) - shifts[band])]
-                there[state] = _counted(mass)
-        for row in range(as_bits(sources.before[low]), as_bits(sources.before[high])):
-            state = as_bits(sources.states[row])
-            mass = here[state]
+            _push_along_bands(chain.bands, shifts, here, there, reach)
+        for row in range(chain.before[low], chain.before[high]):
+            state = row if shifts is None else chain.source[row]
+            mass, here[state] = here[state], 0.0
             if mass >= _NEGLIGIBLE:
-                move, end = chain.first[state], chain.first[state + as_bits(1)]
+                time_in[state] += mass
+                move, end = chain.first[row], chain.first[row + np.uint32(1)]
                 while move < end:  # Too short a loop to gain from what `range` would set up.
                     there[chain.target[move]] += mass * chain.chance[move]
                     move += np.uint32(1)
-        for state in range(as_bits(low), as_bits(high)):
-            time_in[state] += _counted(here[state])
-            here[state] = 0.0
+        if shifts is not None:  # Without bands, every state is a source.
+            for state in range(as_bits(line_start(low)), as_bits(high)):
+                time_in[state] += here[state]
+                here[state] = 0.0
         here, there = there, here
-        low, high = max(low - stride, 0), min(high + stride, len(here))
+        low, high = reach
     return low, high
 
 

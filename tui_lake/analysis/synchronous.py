@@ -3,7 +3,7 @@
 import numpy as np
 
 from tui_lake.analysis.backups import Backups, back_up, is_unsettled
-from tui_lake.analysis.stencils import Stencil
+from tui_lake.analysis.stencils import Stencil, aligned_rows, line_start
 from tui_lake.cancelling import slices
 from tui_lake.casts import as_bits
 from tui_lake.compiling import compiled
@@ -15,7 +15,7 @@ def sweep_synchronously(
 ) -> tuple[Floats, Floats]:
     """From zero, so many times or until the values settle. Returns values and residuals."""
     size = len(stencil.fits)
-    both, residuals = np.zeros((2, size)), np.zeros(sweeps)
+    both, residuals = aligned_rows(2, size), np.zeros(sweeps)
     done, low, high = 0, 0, size
     for start, stop in slices(sweeps, size + stencil.of_others.weight.size):
         done, low, high = _sweep(
@@ -23,7 +23,7 @@ def sweep_synchronously(
         )
         if low == high:
             break
-    return both[done % 2], residuals[:done].copy()
+    return both[done % 2, :size], residuals[:done].copy()
 
 
 def _flushed(value: float) -> float:
@@ -47,15 +47,15 @@ def _sweep(
     A value changes only next to one that has just changed, so only the states from `low` up to
     `high` are visited. Once all have settled, there are none.
     """
-    size, stride, others = both.shape[1], stencil.stride, stencil.others
+    size, stride, before = len(stencil.fits), stencil.stride, stencil.others_before
     for sweep in range(start, len(residuals)):
         old, new = both[sweep % 2], both[1 - sweep % 2]
         if usual is not None:
             for state in range(as_bits(max(low, stride)), as_bits(min(high, size - stride))):
                 value = back_up(usual, old, 0, None, state)
                 new[state] = _flushed(value) if stencil.fits[state] else 0.0
-        for row in range(as_bits(others.before[low]), as_bits(others.before[high])):
-            new[others.states[row]] = _flushed(back_up(stencil.of_others, old, row))
+        for row in range(as_bits(before[low]), as_bits(before[high])):
+            new[stencil.others[row]] = _flushed(back_up(stencil.of_others, old, row))
 
         largest, unsettled = np.int64(0), False
         for state in range(as_bits(low), as_bits(high)):
@@ -70,5 +70,5 @@ def _sweep(
             low += 1
         while new[high - 1] == old[high - 1]:
             high -= 1
-        low, high = max(low - stride, 0), min(high + stride, size)
+        low, high = line_start(max(low - stride, 0)), min(high + stride, size)
     return len(residuals), low, high
