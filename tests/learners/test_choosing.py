@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -61,6 +64,47 @@ def test_the_standalone_agent_does_the_hand_worked_update():
     assert agent.epsilon == 0.5 * 0.9995
     with pytest.raises(InputError, match="state 2 is outside"):
         agent.act(2)
+
+
+@pytest.mark.parametrize(
+    ("step", "error", "words"),
+    [
+        ((-1, 0, 0, 0), InputError, "state -1 is outside 0 to 2"),
+        ((0, 2, 0, 0), InputError, "action 2 is outside 0 to 1"),
+        ((0, 0, 0, 3), InputError, "state 3 is outside 0 to 2"),
+        ((0, 0, np.nan, 0), InputError, "reward is nan"),
+        ((1.5, 0, 1, 0), TypeError, "integer"),
+        ((0, 1.0, 1, 0), TypeError, "integer"),
+        ((0, 0, 1, np.float64(1)), TypeError, "integer"),
+        ((0, 0, "1", 0), TypeError, "str"),
+    ],
+)
+def test_the_standalone_agent_learns_nothing_from_a_bad_step(step, error, words):
+    agent = QLearningAgent(3, 2)
+    with pytest.raises(error, match=words):
+        agent.update(*step, False)
+    assert not agent.q_table.any()
+
+
+def test_the_standalone_agent_takes_numpy_numbers():
+    agent = QLearningAgent(2, 2, alpha=1, gamma=0.5)
+    agent.q_table[1] = [4, 8]
+    for terminated, value in ((np.False_, 5), (np.True_, 1), (0, 5), (1, 1)):
+        agent.update(np.uint8(0), np.int32(1), np.float32(1), np.array(1), terminated)
+        assert agent.q_table[0, 1] == value
+    assert agent.act(np.int64(0), explore=np.False_) == 1
+    with pytest.raises(TypeError, match="integer"):
+        agent.act(0.5)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_a_copy_of_the_standalone_agent_goes_on_alike_and_apart(duplicate):
+    agent = QLearningAgent(1, 4, seed=3)
+    other = duplicate(agent)
+    errors = [other.update(0, other.act(0), reward, 0, False) for reward in range(20)]
+    assert not agent.q_table.any()
+    assert errors == [agent.update(0, agent.act(0), reward, 0, False) for reward in range(20)]
+    assert np.array_equal(agent.q_table, other.q_table)
 
 
 def test_the_standalone_agent_learns_in_a_gymnasium_loop():
