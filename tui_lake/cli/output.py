@@ -32,8 +32,9 @@ class Printer:
 
     def plain(self, line: Text | str) -> Text:
         """Users' text is never read as markup, nor as escape codes."""
-        text = Text(printable(line)) if isinstance(line, str) else line.copy()
+        text = Text(printable(line)) if isinstance(line, str) else line
         if wants_ascii():
+            text = text.copy()
             text.plain = text.plain.translate(TO_ASCII)
         return text
 

@@ -162,11 +162,11 @@ class Grid:
         return int(self.states[layer, row, column])
 
     def shows(self, state: int) -> bool:
-        return 0 <= state < len(self._places) and bool(self._places[state] >= 0)
+        return 0 <= state < len(self._places) and self._places[state] >= 0
 
     def locate(self, state: int) -> tuple[int, int, int]:
         """The row, column and layer of a state; the first corner, if the grid leaves it out."""
-        rest, column = divmod(int(self._places[state]) if self.shows(state) else 0, self.width)
+        rest, column = divmod(self._places[state] if self.shows(state) else 0, self.width)
         layer, row = divmod(rest, self.height)
         return row, column, layer
 
@@ -207,8 +207,9 @@ class Grid:
         return tuple(map(int, np.unravel_index(layer, [len(dial.labels) for dial in self.dials])))
 
     @cached_property
-    def _places(self) -> Counts:
+    def _places(self) -> list[int]:
+        """A list, as it is read one state at a time."""
         places = np.full(self.states.max() + 1, -1)
         shown = np.flatnonzero(self.states != NO_STATE)
         places[self.states.flat[shown]] = shown
-        return places
+        return list(places.tolist())

@@ -180,6 +180,7 @@ def state_number(observation: Sequence[int], parts: Sequence[range]) -> int:
 
 def name_state(state: int, parts: Sequence[range]) -> str:
     """The state as Gymnasium's observation, with a continuous part as the number of its bin."""
+    if len(parts) == 1:
+        return str(parts[0][state])
     places = np.unravel_index(state, [len(part) for part in parts])
-    values = [part[at] for part, at in zip(parts, places, strict=True)]
-    return str(values[0] if len(values) == 1 else tuple(values))
+    return str(tuple(part[at] for part, at in zip(parts, places, strict=True)))

@@ -9,7 +9,7 @@ from rich.style import Style
 from tui_lake.render.layers import Layer
 from tui_lake.render.run_view import RunView
 from tui_lake.render.terminal import tiles
-from tui_lake.render.terminal.cells import Cell, Size, Writing, arrows, cell, short
+from tui_lake.render.terminal.cells import SMALLEST, Cell, Size, Writing, arrows, cell, short
 from tui_lake.render.terminal.look import LEVELS, Look, level, quieter
 from tui_lake.worlds.actions import Action
 from tui_lake.worlds.grid import Grid
@@ -100,7 +100,18 @@ def painter(colours: Colouring, grid: Grid, size: Size) -> Callable[[int], Cell]
             writings.append(Writing(landmark, 0, style, int(size.width > 8) + (size.width > 12)))
         return cell(size, ground, *tiles.scenery(grid, state, size, ground), *writings)
 
-    return cache(paint)
+    if size != SMALLEST or grid.sights or grid.fences or layer.name == "falls":
+        return cache(paint)
+    painted: dict[object, Cell] = {}
+
+    def paint_once(state: int) -> Cell:
+        """The smallest cells hold no numbers, so a large world has only a few different ones."""
+        is_wrong = layer.wrong is not None and layer.wrong[state]
+        arrow = run.known[state] and run.policy[state].tobytes()
+        key = (grid.tile(state), colours.levels[state], arrow, is_wrong)
+        return painted.get(key) or painted.setdefault(key, paint(state))
+
+    return cache(paint_once)
 
 
 def _contents(
