@@ -6,7 +6,7 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import app, few_steps, imported, learning, remedies, speed
+from tests.benchmarks import app, few_steps, imported, large_lake, learning, remedies, speed
 
 BENCHMARKS = {
     "training": speed.training,
@@ -14,6 +14,8 @@ BENCHMARKS = {
     "stepped": speed.stepped,
     "control": speed.control,
     "planning": speed.planning,
+    "standalone": speed.standalone,
+    "large-lake": large_lake.against_release,
     "sweeps": speed.sweeps,
     "pipeline": speed.pipeline,
     "memory": speed.memory,

@@ -36,6 +36,25 @@ def plain_loop(map_name, episodes, slippery=True, seed=0):
     return steps, time.perf_counter() - began
 
 
+def recorded_steps(name, steps):
+    """The table's shape, and steps of random play, so that the environment's time is left out."""
+    env, recorded = gymnasium.make(name), []
+    state, _ = env.reset(seed=0)
+    for action in np.random.default_rng(0).integers(env.action_space.n, size=steps).tolist():
+        next_state, reward, terminated, truncated, _ = env.step(action)
+        recorded.append((state, reward, next_state, terminated))
+        state = env.reset()[0] if terminated or truncated else next_state
+    return (int(env.observation_space.n), int(env.action_space.n)), recorded
+
+
+def two_lines(shape, steps, epsilon):
+    """Choosing and learning in NumPy at their quickest: no checks, and ties go to the first."""
+    q, generator = np.zeros(shape), np.random.default_rng(0)
+    for s, reward, s2, terminated in steps:
+        a = generator.integers(shape[1]) if generator.random() < epsilon else q[s].argmax()
+        q[s, a] += ALPHA * (reward + (0 if terminated else GAMMA * q[s2].max()) - q[s, a])
+
+
 def jax_scan(world, steps, seeds=1, block=4096):
     """A `lax.scan` over the transition arrays, compiled. Returns a function that times one run."""
     import jax

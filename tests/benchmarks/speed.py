@@ -17,7 +17,7 @@ from tests.benchmarks.timing import (
     run,
     timed,
 )
-from tui_lake import Config, solve, train
+from tui_lake import Config, QLearningAgent, solve, train
 from tui_lake.analysis.evaluation import greedy_policy, start_value
 from tui_lake.analysis.planning import policy_iteration, value_iteration
 from tui_lake.config.algorithms import LEARNERS
@@ -100,7 +100,7 @@ def control():
 
 def planning():
     yield "Lake", "Planner", "Time", "Value iteration is faster by", "Value of its policy"
-    for size in (64, 256):
+    for size in (64, 128, 256):
         world = build_world(Config(map=f"random:{size}"))
         problem = peers.quantecon_problem(world, 0.99)
         planners = {
@@ -117,6 +117,23 @@ def planning():
             value = start_value(world.model, greedy_policy(plan(), "first"), 0.99, 0)
             ratio = "" if seconds == ours else f"{seconds / ours:.1f}x"
             yield f"{size}x{size}", name, duration(seconds), ratio, f"{value:.6g}"
+
+
+def standalone():
+    yield "World", "Agent", "A step's `act` and `update`", "`QLearningAgent` is faster by"
+    for env in ("FrozenLake-v1", "Taxi-v4"):
+        shape, steps = peers.recorded_steps(env, 50_000)
+        agent = QLearningAgent(*shape, epsilon=0.1)
+
+        def ours(agent=agent, steps=steps):
+            for state, reward, next_state, terminated in steps:
+                agent.update(state, agent.act(state), reward, next_state, terminated)
+
+        loops = {"`QLearningAgent`": ours, "NumPy": partial(peers.two_lines, shape, steps, 0.1)}
+        best = np.min([[timed(loop)[1] for loop in loops.values()] for _ in range(9)], axis=0)
+        for name, seconds in zip(loops, best, strict=True):
+            ratio = "" if seconds == best[0] else f"{seconds / best[0]:.1f}x"
+            yield env, name, f"{seconds / len(steps) * 1e6:.2f} µs", ratio
 
 
 def sweeps():

@@ -23,7 +23,8 @@ def median_seconds(work, repeats=5):
 
 def forget_solutions():
     """So that each timed run builds and solves its world itself."""
-    for cached in (scores.ceiling, scores.optimum, reach.reachable, catalogue._build):
+    solutions = (scores.ceiling, scores.optimum, scores.solution, scores._course, scores._value)
+    for cached in (*solutions, reach.reachable, catalogue._build):
         cached.cache_clear()
 
 
