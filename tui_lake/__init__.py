@@ -13,6 +13,7 @@ from tui_lake.version import __version__ as __version__
 if TYPE_CHECKING:
     from tui_lake.api.run import Run
     from tui_lake.api.running import evaluate, load, make_env, solve, train
+    from tui_lake.api.sweeping import sweep
     from tui_lake.config import Config
     from tui_lake.errors import InputError
     from tui_lake.training.standalone import QLearningAgent
@@ -26,6 +27,7 @@ __all__ = [
     "load",
     "make_env",
     "solve",
+    "sweep",
     "train",
 ]
 
@@ -39,6 +41,7 @@ _HOMES = {
     "load": "api.running",
     "make_env": "api.running",
     "solve": "api.running",
+    "sweep": "api.sweeping",
     "train": "api.running",
 }
 

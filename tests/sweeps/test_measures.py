@@ -32,7 +32,7 @@ def test_length_and_error_are_those_of_the_run(lake):
     squares = (run.q_table - solve(Config(preset="classic")).q_table) ** 2
     error = np.sqrt(squares[run.world.playable].mean())
     (row,), (*_, before, last) = read("results.csv"), read("curves.csv")
-    assert list(row)[-4:] == ["diagnoses", "error", "recent_length", "table_error"]
+    assert list(row)[-2:] == ["recent_length", "table_error"]
     assert float(row["recent_length"]) == pytest.approx(run.history.length[500:].mean())
     assert [float(row["table_error"]), float(last["table_error"])] == pytest.approx([error] * 2)
     stretch = run.history.length[int(before["episodes"]) :]

@@ -13,7 +13,7 @@ from tui_lake.render.terminal.look import Look, series_colour
 from tui_lake.sweeps.folder import SweepFolder
 from tui_lake.sweeps.plan import Sweep
 from tui_lake.sweeps.ranking import rank
-from tui_lake.sweeps.work import Result
+from tui_lake.sweeps.results import Result
 
 
 def ranked(*variants):

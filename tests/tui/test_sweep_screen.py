@@ -2,6 +2,7 @@ import shutil
 
 from tests.sweeps.test_measures import BOOK, RELEASED
 from tests.tui.driving import running
+from tui_lake import Config
 from tui_lake.render.terminal.standings import colour_of
 from tui_lake.tui.preferences import preferences_path, read_preferences
 
@@ -35,5 +36,17 @@ async def test_a_released_sweep_says_what_it_lacks_under_a_remapped_key():
         assert "Return of the greedy policy" in app.text
         await app.type("M M down enter")
         assert "did not record this measure" in app.text
-        await app.type("M M")
+        await app.type("M")
+        assert "against computing time" in app.text
+        await app.type("M")
         assert "Return of the greedy policy" in app.text
+
+
+async def test_planners_are_charted_against_the_varied_setting():
+    async with running(Config(algorithm="value-iteration"), (120, 36)) as app:
+        await app.type("R")
+        await app.enter("gamma=0.9,0.99")
+        await app.until(lambda: "finished: 2 of 2" in app.text and not app.screen.progress.running)
+        assert "Iterations against gamma" in app.text
+        await app.type("v")
+        assert "against gamma" not in app.text

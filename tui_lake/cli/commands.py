@@ -32,8 +32,8 @@ from tui_lake.version import __version__
 
 DEFAULT_FPS = 2.5
 _RANKED_BY = (
-    *("score", "reward", "length", "error"),
-    *("success", "mean_return", "value", "recent_return"),
+    *("score", "reward", "length", "error", "time"),
+    *("success", "mean_return", "value", "recent_return", "mean_error", "iterations", "backups"),
 )
 _FIGURES = (*FIGURE_LIST, "all")
 _EXAMPLES = [
@@ -221,8 +221,8 @@ def export(config: Config, out: Path, course: bool, **options: Any) -> None:
     type=click.Choice(_RANKED_BY),
     metavar="NAME",
     help="score (of the greedy policy; the default), reward (while training), length (of "
-    "episodes, shortest first) or error (from the optimal table, smallest first). Or a figure by "
-    "its JSON name: success, mean_return, value or recent_return.",
+    "episodes), error (from the exact values; the default with --policy) or time. Or a figure by "
+    "its JSON name: success, mean_return, value, recent_return, mean_error, iterations or backups.",
 )
 @json_option
 @force_option
@@ -232,7 +232,8 @@ def sweep(settings: Asked, **options: Any) -> Any:
     if options["jobs"] and options["scheduler"]:
         raise InputError("--jobs is for this machine; with --scheduler the cluster decides.")
     has_plan = any(options[name] for name in ("vary", "seeds", "out"))
-    if options["resume"] and (has_plan or settings.file or settings.flags.keys() - {"env"}):
+    others = settings.flags.keys() - {"env", "algorithm"}
+    if options["resume"] and (has_plan or settings.file or others):
         raise InputError("--resume takes the whole sweep from its folder; leave the rest out.")
     return app.work_of("cli.sweep").sweep(settings, **options)
 

@@ -10,10 +10,10 @@ from time import monotonic
 
 from tui_lake.errors import InputError, LakeError
 from tui_lake.sweeps.build import build, call_if_same
-from tui_lake.sweeps.folder import SweepFolder
 from tui_lake.sweeps.plan import Sweep
 from tui_lake.sweeps.pools import CARRY_ON, Pool
-from tui_lake.sweeps.work import Job, run_batch
+from tui_lake.sweeps.results import Results
+from tui_lake.sweeps.work import COMPILED, Job, run_batch
 from tui_lake.training.starting import new_run
 
 GRACE_SECONDS = 20
@@ -22,21 +22,32 @@ _log = logging.getLogger(__name__)
 
 
 def warm_up(sweep: Sweep) -> None:
-    """Compile each learner once, here, and refuse a world that no run could use."""
+    """Compile each learner once, here. Refuse one that fails to, and a world no run could use."""
     varies_world = bool({"env", "env_args"} & set(sweep.varied))
-    for config in {v.config.get("algorithm"): v.config for v in sweep.variants}.values():
+    ready = set()
+    for variant in sweep.variants:
+        algorithm, own = variant.config.get("algorithm"), variant.own_learner
+        if algorithm in ready or (own and own.is_absent):
+            continue
+        run = None
         try:
-            new_run(config).prepare()
-        except LakeError as error:
-            if isinstance(error, InputError) and not varies_world:
+            run = new_run(variant.config)
+            run.prepare()
+        except InputError:
+            if not varies_world or (own and run):
                 raise
+        except LakeError:  # Its runs will fail, and say why.
+            pass
+        if run or not varies_world:
+            ready.add(algorithm)
 
 
-def execute(folder: SweepFolder, pool: Pool, on_progress: Callable[[], None]) -> None:
-    env_ids = sorted({str(variant.config.env) for variant in folder.sweep.variants})
+def execute(results: Results, pool: Pool, on_progress: Callable[[], None]) -> None:
+    env_ids = sorted({str(variant.config.env) for variant in results.sweep.variants})
     pool.vet(env_ids)
+    COMPILED.update({each.fingerprint: each for each in results.sweep.own_learners})
     try:
-        _keep_busy(folder, pool, partial(call_if_same, build(env_ids), env_ids), on_progress)
+        _keep_busy(results, pool, partial(call_if_same, build(env_ids), env_ids), on_progress)
     except LakeError:
         on_progress()  # It may be that the user stopped everything.
         pool.vet(env_ids)  # If a worker that joined late is the cause, this names it.
@@ -44,11 +55,11 @@ def execute(folder: SweepFolder, pool: Pool, on_progress: Callable[[], None]) ->
 
 
 def _keep_busy(
-    folder: SweepFolder, pool: Pool, call: Callable[..., list[str]], on_progress: Callable[[], None]
+    results: Results, pool: Pool, call: Callable[..., list[str]], on_progress: Callable[[], None]
 ) -> None:
-    remaining = folder.remaining()
-    jobs, left = _jobs(folder.sweep, remaining), len(remaining)
-    began, finished, headcounts = monotonic(), 0, _headcounts(pool, folder)
+    remaining = results.remaining()
+    jobs, left = _jobs(results.sweep, remaining), len(remaining)
+    began, finished, headcounts = monotonic(), 0, _headcounts(pool, results)
     pending: set[Future[list[str]]] = set()
     while left or pending:
         workers = max(1, next(headcounts))
@@ -65,18 +76,18 @@ def _keep_busy(
         for future in sorted(arrived, key=_has_failed):  # Keep what there is before giving up.
             with _losses_explained():
                 lines = future.result()
-            folder.append(lines)
+            results.append(lines)
             finished += len(lines)
         on_progress()
 
 
-def _headcounts(pool: Pool, folder: SweepFolder) -> Iterator[int]:
+def _headcounts(pool: Pool, results: Results) -> Iterator[int]:
     """The number of workers, asked once a second. Raises LakeError if it stays at zero."""
-    deadline, done = None, folder.done
+    deadline, done = None, results.done
     while True:
         workers, asked = pool.workers, monotonic()
-        if workers or folder.done != done:  # A worker may have come and gone between two counts.
-            deadline, done = None, folder.done
+        if workers or results.done != done:  # A worker may have come and gone between two counts.
+            deadline, done = None, results.done
         elif deadline is None:
             deadline = asked + GRACE_SECONDS
             _log.warning("The scheduler has no workers. Waiting %g s for one.", GRACE_SECONDS)

@@ -4,8 +4,10 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
@@ -15,19 +17,19 @@ from tui_lake.numpy_files import reading
 from tui_lake.storage.atomic import write_text, writing
 from tui_lake.storage.places import MAX_PLAN_BYTES, SWEEP_PLAN
 from tui_lake.sweeps.plan import Sweep
-from tui_lake.sweeps.work import CURVE_COLUMNS, LATER_FIGURES, Result
+from tui_lake.sweeps.results import Result, Results, Row
 from tui_lake.text import read_bytes
 
 JOURNAL, RESULTS, CURVES = "journal.jsonl", "results.csv", "curves.csv"
-_OUTPUTS = (JOURNAL, RESULTS, CURVES, "curves.png", "heatmap.png")
+_OUTPUTS = (JOURNAL, RESULTS, CURVES, "curves.png", "heatmap.png", "trends.png")
 
 
-class SweepFolder:
+class SweepFolder(Results):
+    """It remembers only where each run's line is in the journal, so memory stays flat."""
+
     def __init__(self, path: Path, sweep: Sweep) -> None:
-        self.path, self.sweep = path, sweep
-        self.errors: dict[int, str] = {}
-        self._offsets: dict[int, int] = {}
-        """Where each run's line is in the journal. Results stay on disk, so memory stays flat."""
+        super().__init__(sweep)
+        self.path = path
         self._read_up_to = 0
 
     @classmethod
@@ -47,10 +49,16 @@ class SweepFolder:
         if (path / SWEEP_PLAN).exists() and not force:
             folder = cls.open(path)
             if folder.sweep.digest != sweep.digest:
-                raise InputError(
-                    f"{path} holds a different sweep. Choose another folder, or add --force."
+                then = {each.name: each.fingerprint for each in folder.sweep.own_learners}
+                edits = "".join(
+                    f" {each} has been edited since."
+                    for each in sweep.own_learners
+                    if then.get(each.name, each.fingerprint) != each.fingerprint
                 )
-            folder.sweep = folder.sweep.upgraded()
+                raise InputError(
+                    f"{path} holds a different sweep.{edits} Choose another folder, or add --force."
+                )
+            folder.sweep = replace(sweep, format_version=folder.sweep.format_version).upgraded()
             return folder
         if len(plan := sweep.to_json()) > MAX_PLAN_BYTES:
             raise InputError(
@@ -79,19 +87,6 @@ class SweepFolder:
         except OSError as error:
             raise LakeError(f"Cannot write in {self.path}: {error.strerror}.") from error
 
-    @property
-    def done(self) -> int:
-        return len(self._offsets)
-
-    def remaining(self) -> list[int]:
-        """Runs not yet done, seed by seed, so that a partial sweep is a fair one."""
-        missing = (
-            index
-            for index in range(self.sweep.size)
-            if index not in self._offsets or index in self.errors
-        )
-        return sorted(missing, key=lambda index: index % self.sweep.seeds)
-
     def append(self, lines: Iterable[str]) -> None:
         with (self.path / JOURNAL).open("ab") as journal:
             # The first newline closes off any line that a killed process left unfinished.
@@ -105,38 +100,21 @@ class SweepFolder:
         with (self.path / JOURNAL).open("rb") as journal:
             journal.seek(self._read_up_to)
             while (line := journal.readline()).endswith(b"\n"):
-                if (result := _parse(line)) and 0 <= result.index < self.sweep.size:
-                    self._offsets[result.index] = self._read_up_to
-                    self.errors.pop(result.index, None)
-                    if result.error:
-                        self.errors[result.index] = result.error
+                if (result := _parse(line)) and self.sweep.has_run(result.index):
+                    self._keep(result, self._read_up_to)
                 self._read_up_to += len(line)
 
     def results(self) -> Iterator[Result]:
-        if not self._offsets:
+        if not self._kept:
             return
         with (self.path / JOURNAL).open("rb") as journal:
-            for index in sorted(self._offsets):
-                journal.seek(self._offsets[index])
+            for index in sorted(self._kept):
+                journal.seek(self._kept[index])
                 yield Result.model_validate_json(journal.readline())
 
     def write_tables(self) -> None:
-        varied = self.sweep.varied
-        names = dict.fromkeys(name for result in self.results() for name in result.figures)
-        figures = [name for name in names if name not in (*varied, *LATER_FIGURES)]
-        with _csv_file(self.path / RESULTS) as results, _csv_file(self.path / CURVES) as curves:
-            results.writerow([*varied, "seed", *figures, "diagnoses", "error", *LATER_FIGURES])
-            curves.writerow(
-                [*varied, "seed", *(f"at_{n}" if n in varied else n for n in CURVE_COLUMNS)]
-            )
-            for result in self.results():
-                variant, seed = self.sweep.job(result.index)
-                key = [*map(_inert, variant.labels.values()), seed]
-                numbers = [result.figures.get(name) for name in figures]
-                later = [result.figures.get(name) for name in LATER_FIGURES]
-                codes = _inert(" ".join(result.diagnoses))
-                results.writerow([*key, *numbers, codes, _inert(result.error), *later])
-                curves.writerows([*key, *point] for point in result.points)
+        _write_csv(self.path / RESULTS, self.rows())
+        _write_csv(self.path / CURVES, self.curve_rows())
 
 
 def _parse(line: bytes) -> Result | None:
@@ -146,14 +124,18 @@ def _parse(line: bytes) -> Result | None:
         return None  # Cut off by a kill; that run is done again.
 
 
-@contextmanager
-def _csv_file(path: Path) -> Iterator[Any]:
+def _write_csv(path: Path, rows: Iterable[Row]) -> None:
     with writing(path) as file:
         text = io.TextIOWrapper(file, "utf-8", newline="")
-        yield csv.writer(text)
+        table = csv.writer(text)
+        for at, row in enumerate(rows):
+            if not at:
+                table.writerow(row)
+            table.writerow([_inert(cell) if type(cell) is str else cell for cell in row.values()])
         text.detach()
 
 
+@lru_cache
 def _inert(text: str) -> str:
     """Keep a spreadsheet from taking text for a formula."""
     try:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tui_lake.analysis.statistics import Bounds, Tally, means
-from tui_lake.sweeps.work import CURVE_COLUMNS, Result
+from tui_lake.sweeps.results import CURVE_COLUMNS, Result
 from tui_lake.worlds.model import Floats
 
 

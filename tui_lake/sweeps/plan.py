@@ -2,37 +2,24 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
-from math import prod
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from tui_lake.config import Config, WorldFile
-from tui_lake.config.request import setting_named
-from tui_lake.config.setting import as_text
+from tui_lake.config.fixed_policy import FixedPolicy
+from tui_lake.config.own_learners import OwnLearner
 from tui_lake.errors import InputError, LakeError
 from tui_lake.storage import format_1
-from tui_lake.storage.settings_file import beside, check_learner, read_toml, safe_env, settings_from
-from tui_lake.worlds.catalogue import build_world, made_whole, preview, retirement_note
+from tui_lake.storage.learner_record import LearnerRecord
+from tui_lake.storage.settings_file import check_learner, safe_env
+from tui_lake.sweeps.variants import Variant, check_size, variants_of
+from tui_lake.worlds.catalogue import build_world, preview, retirement_note
 
 FORMAT_VERSION = 2
-MAX_RUNS = 100_000
-MAX_VARIANTS = 2_000
-DEFAULT_SEEDS = 10
-
-
-class Variant(NamedTuple):
-    """One combination of the varied settings."""
-
-    labels: dict[str, str]
-    config: Config
-
-    @property
-    def title(self) -> str:
-        return ", ".join(f"{name}={label}" for name, label in self.labels.items()) or "all seeds"
+_SHELVES = {"env": "world_files", "policy": "policies", "algorithm": "learners"}
+"""What is too large to repeat is stored once, and the variants refer to it by number."""
 
 
 @dataclass(frozen=True)
@@ -44,28 +31,21 @@ class Sweep:
     @classmethod
     def over(cls, base: Config, vary: Mapping[str, list[Any]], seeds: int, /, **fixed: Any) -> Self:
         """The varied and the `fixed` settings count alike, and overrule those of `base`."""
-        if "seed" in {*base, *vary, *fixed}:
-            raise InputError("A sweep uses the seeds 0 to N-1. Give N as seeds, not seed.")
-        options = {name: _options(name, values) for name, values in vary.items()}
-        _check_size(prod(map(len, options.values())), seeds)
-        variants = []
-        for labels in product(*options.values()):
-            chosen = dict(zip(options, labels, strict=True))
-            values = {name: options[name][label] for name, label in chosen.items()}
-            config = base.merge(**fixed, **values)
-            variants.append(Variant(chosen, made_whole(config)))
-        return cls(variants, seeds)
+        variants = variants_of(base, vary, seeds, fixed)
+        return cls(variants, 1 if all(each.plans for each in variants) else seeds)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
+        """Users' learners come back as descriptions, which cannot run."""
         content = json.loads(text)
         if content["format_version"] > FORMAT_VERSION:
             raise InputError("it is from a newer tui-lake. Upgrade to open it.")
-        _check_size(len(content["variants"]), content["seeds"])
-        files = [WorldFile.from_json(file) for file in content.get("world_files", ())]
-        for _, given in content["variants"]:
-            if type(given.get("env")) is int:
-                given["env"] = files[given["env"]]
+        check_size(len(content["variants"]), content["seeds"])
+        for name, shelf in _SHELVES.items():
+            things = [_taken_down(name, stored) for stored in content.get(shelf, ())]
+            for _, given in content["variants"]:
+                if type(given.get(name)) is int:
+                    given[name] = things[given[name]]
         variants = [
             Variant({str(k): str(v) for k, v in dict(labels).items()}, Config(**given))
             for labels, given in content["variants"]
@@ -73,34 +53,47 @@ class Sweep:
         return cls(variants, content["seeds"], content["format_version"])
 
     def to_json(self) -> str:
-        """A world's file is stored once, and the variants refer to it by number."""
-        envs = dict.fromkeys(variant.config.env for variant in self.variants)
-        files = [env for env in envs if isinstance(env, WorldFile)]
-        variants = [
-            (
-                labels,
-                {**config, **({"env": files.index(config.env)} if config.env in files else {})},
-            )
-            for labels, config in self.variants
-        ]
+        variants = [(labels, dict(config)) for labels, config in self.variants]
         plan = {"format_version": self.format_version, "seeds": self.seeds, "variants": variants}
-        return json.dumps(plan | ({"world_files": [f.as_json() for f in files]} if files else {}))
+        for name, shelf in _SHELVES.items():
+            numbers: dict[Any, int] = {}
+            for _, given in variants:
+                if isinstance(thing := given.get(name), WorldFile | FixedPolicy | OwnLearner):
+                    given[name] = numbers.setdefault(thing, len(numbers))
+            plan |= {shelf: list(map(_shelved, numbers))} if numbers else {}
+        return json.dumps(plan)
 
     @cached_property
     def digest(self) -> str:
         """The same in every format, so that the same command finds its folder again."""
         return hashlib.sha256(replace(self, format_version=1).to_json().encode()).hexdigest()[:8]
 
-    @property
+    @cached_property
     def size(self) -> int:
-        return len(self.variants) * self.seeds
+        return sum(map(self.seeds_of, self.variants))
+
+    def seeds_of(self, variant: Variant) -> int:
+        return 1 if variant.plans else self.seeds
+
+    def indices(self) -> Iterator[int]:
+        """The runs' numbers. Those of a planner's other seeds are skipped."""
+        for at, variant in enumerate(self.variants):
+            yield from range(at * self.seeds, at * self.seeds + self.seeds_of(variant))
+
+    def has_run(self, index: int) -> bool:
+        at, seed = divmod(index, self.seeds)
+        return 0 <= at < len(self.variants) and seed < self.seeds_of(self.variants[at])
+
+    @property
+    def own_learners(self) -> list[OwnLearner]:
+        return list(dict.fromkeys(filter(None, (each.own_learner for each in self.variants))))
 
     @property
     def varied(self) -> list[str]:
         return list(self.variants[0].labels)
 
     def job(self, index: int) -> tuple[Variant, int]:
-        """The variant and seed of a run. Runs are numbered as the rows of `results.csv`."""
+        """The variant and seed of a run. Runs are in the order of the rows of `results.csv`."""
         variant, seed = divmod(index, self.seeds)
         return self.variants[variant], seed
 
@@ -111,10 +104,26 @@ class Sweep:
         variants = [
             each
             if (env := safe_env(each.config.env, named_env)) == each.config.env
-            else each._replace(config=Config(**{**each.config, "env": env}))
+            else each.having(env=env)
             for each in self.variants
         ]
         return replace(self, variants=variants).upgraded()
+
+    def with_learners(self, named: Iterable[OwnLearner]) -> Self:
+        """With code in place of descriptions. It must be the very code that began the sweep."""
+        code = {learner.fingerprint: learner for learner in named}
+        for fingerprint in code.keys() - {each.fingerprint for each in self.own_learners}:
+            raise InputError(
+                f"{code[fingerprint]} is not the learner that began this sweep, or has been edited "
+                "since. Their results would not belong together, so begin a new sweep."
+            )
+        variants = [
+            each.having(algorithm=code[own.fingerprint])
+            if (own := each.own_learner) and own.fingerprint in code
+            else each
+            for each in self.variants
+        ]
+        return replace(self, variants=variants)
 
     def upgraded(self) -> Self:
         """With the settings that its finished runs had, wherever the defaults have changed."""
@@ -146,47 +155,14 @@ def _as_in_format_1(variant: Variant) -> Variant:
     return variant._replace(config=format_1.pinned_request(variant.config, scale))
 
 
-def parse_vary(items: Iterable[str]) -> dict[str, list[Any]]:
-    """From texts such as `alpha=0.1,0.5`."""
-    vary: dict[str, list[Any]] = {}
-    for item in items:
-        name, equals, values = item.partition("=")
-        if not equals or not values.strip(", "):
-            raise InputError(f"Cannot vary {item!r}: expected NAME=A,B,C.")
-        listed = [value.strip() for value in values.split(",") if value.strip()]
-        vary.setdefault(name.strip().lower().replace("-", "_"), []).extend(listed)
-    return vary
+def _shelved(thing: WorldFile | FixedPolicy | OwnLearner) -> Any:
+    if isinstance(thing, OwnLearner):
+        return thing.name, LearnerRecord.of(thing, {}).model_dump()
+    return thing.as_json()
 
 
-def read_sweep_file(path: Path, named_env: str | None) -> tuple[Config, dict[str, Any], Any]:
-    """The settings of a TOML file, its `[vary]` table and its number of `seeds`."""
-    values = read_toml(path)
-    table, seeds = values.pop("vary", {}), values.pop("seeds", DEFAULT_SEEDS)
-    if not isinstance(table, dict) or not all(isinstance(v, list) for v in table.values()):
-        raise InputError(f"{path}: vary must be a table of lists, as in alpha = [0.1, 0.5].")
-    vary = {name.lower().replace("-", "_"): listed for name, listed in table.items()}
-    for name in vary.keys() & {"map", "env"}:
-        vary[name] = [beside(path, value) for value in vary[name]]
-    for name in ("env", "algorithm"):
-        for value in vary.get(name, ()):
-            settings_from({name: value}, path, named_env)
-    return settings_from(values, path, named_env), vary, seeds
-
-
-def _options(name: str, values: list[Any]) -> dict[str, Any]:
-    setting_named(name)
-    if not values:
-        raise InputError(f"{name} is varied over no values.")
-    _check_size(len(values), 1)
-    checked = [Config(**{name: value})[name] for value in values]
-    return {as_text(value): value for value in checked}
-
-
-def _check_size(variants: int, seeds: Any) -> None:
-    if type(seeds) is not int or seeds < 1 or variants < 1:
-        raise InputError(f"seeds must be a whole number from 1 up, not {seeds!r}.")
-    if variants > MAX_VARIANTS or variants * seeds > MAX_RUNS:
-        raise InputError(
-            f"This sweep has {variants * seeds:,} runs ({variants:,} combinations x {seeds:,} "
-            f"seeds). The limit is {MAX_RUNS:,} runs and {MAX_VARIANTS:,} combinations."
-        )
+def _taken_down(name: str, stored: Any) -> WorldFile | FixedPolicy | OwnLearner:
+    if name == "algorithm":
+        called, record = stored
+        return LearnerRecord.model_validate(record).stand_in(str(called))
+    return (WorldFile if name == "env" else FixedPolicy).from_json(stored)

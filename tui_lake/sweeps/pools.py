@@ -7,16 +7,18 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, NamedTuple
 
+from tui_lake.cancelling import cancelled_when
 from tui_lake.errors import InputError, LakeError
 from tui_lake.sweeps.build import build, require_same
 
 CARRY_ON = "Finished runs are kept; the same command carries on."
+CAN_FORK = sys.platform == "linux"
 _CONNECT_SECONDS = 5
 
 
@@ -39,7 +41,7 @@ def usable_cores() -> int:
 @contextmanager
 def local_pool(workers: int) -> Iterator[Pool]:
     # A forked worker starts with Numba and the loop already loaded.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
     others = set(multiprocessing.active_children())
     executor = ProcessPoolExecutor(workers, context, initializer=_serve_the_parent)
     try:
@@ -62,6 +64,27 @@ def _serve_the_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=die_with_parent, daemon=True).start()
+
+
+class _Threads(ThreadPoolExecutor):
+    def __init__(self, workers: int) -> None:
+        super().__init__(workers)
+        self.unwanted = Event()
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+        stoppable = cancelled_when(self.unwanted.is_set)(function)
+        return super().submit(stoppable, *arguments, **keywords)
+
+
+@contextmanager
+def thread_pool(workers: int) -> Iterator[Pool]:
+    """For where a new process would lack the caller's code. Compiled code needs no GIL."""
+    executor = _Threads(workers)
+    try:
+        yield Pool(executor, lambda: workers)
+    finally:
+        executor.unwanted.set()
+        executor.shutdown(cancel_futures=True)
 
 
 @contextmanager

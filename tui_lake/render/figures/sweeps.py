@@ -1,5 +1,7 @@
 """Figures of a sweep: curves with interval bands, and a heatmap over two settings."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -7,38 +9,49 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from tui_lake.render.figures.paper import DPI, as_chart, literal, save, spread_scores
-from tui_lake.render.measures import title_of
+from tui_lake.render.figures.trends import trends
 from tui_lake.render.scales import CURVES
 from tui_lake.render.terminal.cells import short
-from tui_lake.render.terminal.standings import colour_of, curve_title, metric_title
-from tui_lake.sweeps.folder import SweepFolder
-from tui_lake.sweeps.ranking import Ranking, Standing
-from tui_lake.text import count
+from tui_lake.render.terminal.standings import colour_of, curve_title, metric_title, sample_size
+from tui_lake.sweeps.plan import Sweep
+from tui_lake.sweeps.ranking import Ranking
+from tui_lake.sweeps.trends import dimensions
 
 _MAX_LABEL = 40
 _DASH_PERIOD = 8
 
 
-def write_sweep_figures(folder: SweepFolder, ranking: Ranking) -> list[Path]:
-    figures = {folder.path / "curves.png": _bands(ranking)}
-    if len(folder.sweep.varied) == 2:
-        figures[folder.path / "heatmap.png"] = _heatmap(folder, ranking)
-    for path, figure in figures.items():
-        save(figure, [path])
+def figures_of(sweep: Sweep, ranking: Ranking) -> dict[str, Callable[[], Figure]]:
+    """How to draw each figure that this sweep has."""
+    figures: dict[str, Callable[[], Figure]] = {"curves": partial(_bands, ranking)}
+    if len(sweep.varied) == 2:
+        figures["heatmap"] = partial(_heatmap, sweep, ranking)
+    if along := dimensions(sweep):
+        figures["trends"] = partial(trends, ranking, along)
+    return figures if ranking.standings else {}
+
+
+def write_sweep_figures(folder: Path, sweep: Sweep, ranking: Ranking) -> list[Path]:
+    figures = {folder / f"{name}.png": draw for name, draw in figures_of(sweep, ranking).items()}
+    for path, draw in figures.items():
+        save(draw(), [path])
     return list(figures)
+
+
+def _panels(ranking: Ranking) -> list[str]:
+    """A planner has no training return, and a fixed policy's score never moves."""
+    if ranking.predicts and ranking.charted == "table_error":
+        return [ranking.charted]
+    plays = not any(each.variant.plans for each in ranking.standings)
+    return list(dict.fromkeys([ranking.headline, *["training_return"] * plays, ranking.charted]))
 
 
 def _bands(ranking: Ranking) -> Figure:
     figure, standings = Figure((11, 4.8), DPI, layout="constrained"), ranking.standings[:CURVES]
     best = f", best {CURVES} of {len(ranking.standings)}" if ranking.standings[CURVES:] else ""
-    bands = ", with 95% bands" if any(standing.runs > 1 for standing in standings) else ""
-    figure.suptitle(f"Mean of {_seeds(standings)}{bands}{best}", weight="bold")
-    panels = {
-        ranking.headline: title_of("score", ranking.headline.removeprefix("mean_")),
-        "training_return": title_of("reward", ""),
-        ranking.charted: curve_title(ranking),
-    }
-    for axes, (name, label) in zip(figure.subplots(1, len(panels)), panels.items(), strict=True):
+    figure.suptitle(sample_size(standings, "bands") + best, weight="bold")
+    panels = _panels(ranking)
+    for axes, name in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
         for place, standing in enumerate(standings):
             x, colour = standing.curve[ranking.axis], colour_of(ranking, place)
             title = literal(standing.variant.title[: 2 * _MAX_LABEL])
@@ -47,9 +60,13 @@ def _bands(ranking: Ranking) -> Figure:
             style = (0, (_DASH_PERIOD - gap, gap)) if place else "-"
             axes.plot(x, standing.curve[name], color=colour, linestyle=style, label=title)
             axes.fill_between(x, *standing.band[name], color=colour, alpha=0.2, lw=0)
-        as_chart(axes, ranking.axis, label)
+        as_chart(axes, ranking.axis, curve_title(ranking, name))
+        if ranking.axis in ("backups", "ms"):  # Methods can differ a thousandfold in these.
+            axes.set_xscale("log", nonpositive="mask")
+            axes.set_xlabel("backups" if ranking.axis == "backups" else "computing time, ms")
         if name == ranking.headline:
             _draw_ceilings(axes, ranking)
+        if name == panels[0]:
             figure.legend(loc="outside lower center", ncols=3, frameon=False)
         if name in (ranking.headline, "training_return"):
             spread_scores(axes)
@@ -67,16 +84,10 @@ def _draw_ceilings(axes: Axes, ranking: Ranking) -> None:
             label = ""
 
 
-def _seeds(standings: list[Standing]) -> str:
-    """How many there really are, which is fewer than planned if runs failed."""
-    fewest, most = min(each.runs for each in standings), max(each.runs for each in standings)
-    return f"{f'{fewest:,} to ' if fewest < most else ''}{count(most, 'seed')}"
-
-
-def _heatmap(folder: SweepFolder, ranking: Ranking) -> Figure:
-    down, across = folder.sweep.varied
+def _heatmap(sweep: Sweep, ranking: Ranking) -> Figure:
+    down, across = sweep.varied
     rows, columns = (
-        list(dict.fromkeys(variant.labels[name] for variant in folder.sweep.variants))
+        list(dict.fromkeys(variant.labels[name] for variant in sweep.variants))
         for name in (down, across)
     )
     means = np.full((len(rows), len(columns)), np.nan)
@@ -87,7 +98,8 @@ def _heatmap(folder: SweepFolder, ranking: Ranking) -> Figure:
     figure = Figure((7, 5), DPI, layout="constrained")
     axes = figure.subplots()
     metric = metric_title(ranking)
-    axes.set_title(f"{metric.capitalize()},\nmean of {_seeds(ranking.standings)}", weight="bold")
+    title = f"{metric.capitalize()}\n{sample_size(ranking.standings, '')}"
+    axes.set_title(title, weight="bold", size=10)
     image = axes.imshow(means, aspect="auto")
     figure.colorbar(image, label=metric)
     for axis, name, ticks in ((axes.yaxis, down, rows), (axes.xaxis, across, columns)):

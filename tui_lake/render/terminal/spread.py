@@ -11,7 +11,7 @@ from tui_lake.render.terminal.lines import wrapped
 from tui_lake.render.terminal.look import Look
 from tui_lake.render.terminal.standings import as_score, colour_of
 from tui_lake.sweeps.ranking import Ranking, Standing
-from tui_lake.text import count, printable
+from tui_lake.text import count, duration, printable
 
 _DIAGNOSES = {
     # The most fundamental cause first.
@@ -38,21 +38,36 @@ _MOST_OUTCOMES = 3
 def details(ranking: Ranking, place: int, seed: int, width: int, look: Look) -> list[Text]:
     """The chosen row: a bar for each seed, the chosen seed's score, and the reasons."""
     standing, colour = ranking.standings[place], colour_of(ranking, place)
-    score = standing.scores[seed]
-    chosen = f"  seed {seed}: {'no figure' if isnan(score) else as_score(ranking, score)}"
     lines = [
         Text.assemble(
             (printable(standing.variant.title), f"bold {colour}"),
             f"  {outcomes(ranking, standing)}",
         ),
-        _bars(ranking, standing, seed, width - 26, colour) + Text(chosen),
+        Text(_costs(standing))
+        if standing.variant.plans
+        else _bars(ranking, standing, seed, width - 26, colour)
+        + _score_of(ranking, standing, seed),
         *(Text(reason, look.style("bad")) for reason in reasons(ranking, standing)),
     ]
     return wrapped(lines, width)
 
 
+def _costs(standing: Standing) -> str:
+    work = (
+        count(round(standing.means[f"{unit}s"].value), unit) for unit in ("iteration", "backup")
+    )
+    return f"{' and '.join(work)} in {duration(standing.means['seconds'].value)}"
+
+
+def _score_of(ranking: Ranking, standing: Standing, seed: int) -> Text:
+    score = standing.scores[seed]
+    return Text(f"  seed {seed}: {'no figure' if isnan(score) else as_score(ranking, score)}")
+
+
 def outcomes(ranking: Ranking, standing: Standing) -> str:
     """Seeds often end in one of a few ways, none of which is near their mean."""
+    if standing.variant.plans:
+        return f"{as_score(ranking, standing.mean.value)}, with no luck in it"
     scores = np.sort(standing.scores[~np.isnan(standing.scores)])
     tally = Counter(as_score(ranking, score) for score in scores[:: -ranking.sign].tolist())
     if len(tally) <= _MOST_OUTCOMES:
@@ -70,7 +85,8 @@ def reasons(ranking: Ranking, standing: Standing) -> list[str]:
             if len(seeds) < standing.runs and ranking.measure == "score":
                 mean = as_score(ranking, standing.scores[seeds].mean())
                 cause += f"; they average {mean}" if seeds[1:] else f"; it ends at {mean}"
-            sentences.append(f"In {len(seeds):,} of {count(standing.runs, 'seed')} {cause}.")
+            among = f"{len(seeds):,} of {count(standing.runs, 'seed')}"
+            sentences.append(f"In {'its one run' if standing.variant.plans else among} {cause}.")
     return sentences
 
 

@@ -1,6 +1,7 @@
 """A sweep's ranking as text: the table, the verdict and the curves with their bands."""
 
-from typing import NamedTuple, cast
+from collections.abc import Callable
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -13,47 +14,85 @@ from tui_lake.render.terminal import charts
 from tui_lake.render.terminal.lines import first_that_fits
 from tui_lake.render.terminal.look import Look, series_colour
 from tui_lake.render.terminal.progress import BAND, fair_ceiling, score_limits, tick_format
-from tui_lake.sweeps.ranking import Ranking
-from tui_lake.text import count, number, percent, printable
+from tui_lake.sweeps.ranking import Ranking, Standing
+from tui_lake.text import count, duration, number, percent, printable
 
-KEY = (
-    "The middle half leaves out the best and the worst quarter of the seeds.",
-    "Near optimal is within 2% of the optimal value; the steps to get near are a median.",
-)
+_KEY = {
+    # What the table's columns mean, by a word of their headers.
+    "middle half": "The middle half leaves out the best and the worst quarter of the seeds.",
+    "near": "Near optimal is within 2% of the optimal value; the work to get near is a median.",
+    "iterations": "A planner has no luck, so is run once. A short one's time is a median of 5.",
+}
 _METRICS = {
-    "success": "final success of the greedy policy",
-    "mean_return": "final return of the greedy policy",
-    "value": "final discounted value of the greedy policy",
-    "recent_return": "return in the last 100 training episodes",
-    "recent_length": "length of the last 100 training episodes",
-    "table_error": "final distance from the optimal table",
+    # In full, and in short.
+    "success": ("final success of the greedy policy", "success"),
+    "mean_return": ("final return of the greedy policy", "return"),
+    "value": ("final discounted value of the greedy policy", "value"),
+    "recent_return": ("return in the last 100 training episodes", "training return"),
+    "recent_length": ("length of the last 100 training episodes", "episode length"),
+    "table_error": ("final distance from the optimal table", "final error"),
+    "mean_error": ("distance from the policy's exact values, averaged over episodes", "mean error"),
+    "seconds": ("computing time", "time"),
+    "iterations": ("iterations", "iterations"),
+    "backups": ("backups", "backups"),
 }
 _UNDEFINED = {
     "score": "the world does not define it",
-    "reward": "no episode ended",
-    "length": "no episode ended",
+    "reward": "no episode ended, or a planner played none",
+    "length": "no episode ended, or a planner played none",
+    "mean_error": "that takes a learner, a fixed policy and a world whose odds are known",
+    "time": "it was not timed",
+    "work": "only a planner has iterations",
     "error": "that takes a world whose odds are known, and a learner of values",
+}
+_MEASURE_OF_CURVE: dict[str, Measure] = {
+    "training_return": "reward",
+    "training_length": "length",
+    "table_error": "error",
 }
 _CHOSEN = "#e5484d"
 _FAINT_BAND = {True: "#59616b", False: "#a3abb5"}
 """By whether the theme is dark. The curves lead."""
 
 
-def metric_title(ranking: Ranking) -> str:
-    return _METRICS[ranking.metric]
+def metric_title(ranking: Ranking, metric: str = "") -> str:
+    return _about_the_policy(ranking, _METRICS[metric or ranking.metric][0])
 
 
-def curve_title(ranking: Ranking) -> str:
-    return title_of(cast(Measure, ranking.measure), ranking.headline.removeprefix("mean_"))
+def short_title(metric: str) -> str:
+    return _METRICS[metric][1]
+
+
+def curve_title(ranking: Ranking, curve: str = "") -> str:
+    measure = _MEASURE_OF_CURVE.get(curve or ranking.charted, "score")
+    return _about_the_policy(ranking, title_of(measure, ranking.headline.removeprefix("mean_")))
+
+
+def _about_the_policy(ranking: Ranking, title: str) -> str:
+    if not ranking.predicts:
+        return title
+    return title.replace("greedy", "fixed").replace("optimal table", "policy's exact values")
 
 
 def heading(ranking: Ranking) -> str:
-    first = {"length": "shortest", "error": "smallest"}.get(ranking.measure, "highest")
-    return f"Ranked by {metric_title(ranking)}, {first} first"
+    firsts = {"length": "shortest", "error": "smallest", "time": "shortest", "work": "fewest"}
+    return f"Ranked by {metric_title(ranking)}, {firsts.get(ranking.measure, 'highest')} first"
+
+
+def sample_size(standings: list[Standing], intervals: str) -> str:
+    """How many seeds there really are, which is fewer than planned if runs failed."""
+    runs = [each.runs for each in standings if not each.variant.plans]
+    if not runs:
+        return "One run each, as a planner has no luck"
+    seeds = f"{min(runs):,} to " * (min(runs) < max(runs)) + count(max(runs), "seed")
+    planners = "; one run of a planner" * (len(runs) < len(standings))
+    return (
+        f"Mean of {seeds}{f', with 95% {intervals}' * bool(intervals and max(runs) > 1)}{planners}"
+    )
 
 
 def as_score(ranking: Ranking, value: float) -> str:
-    return percent(value) if ranking.metric == "success" else number(value)
+    return {"success": percent, "seconds": duration}.get(ranking.metric, number)(value)
 
 
 def colour_of(ranking: Ranking, place: int) -> str:
@@ -128,26 +167,65 @@ def _columns(ranking: Ranking) -> list[_Column]:
         ends = [as_score(ranking, end) for end in estimate[1:] if end is not None]
         return " to ".join(ends) or "-"
 
-    means = [each.mean for each in ranking.standings]
-    middles = [each.interquartile_mean for each in ranking.standings]
-    near = [each.near_optimal for each in ranking.standings]
-    steps = [each.steps_to_optimal for each in ranking.standings]
+    def other(header: str, name: str, need: int, show: Callable[[float], str]) -> _Column:
+        found = [None if name == ranking.metric else each.means.get(name) for each in standings]
+        return _Column([header, *(show(each.value) if each else "-" for each in found)], need)
+
+    def to_get_near(unit: str, need: int) -> _Column:
+        work = [each.to_optimal[f"{unit}_to_optimal"] for each in standings]
+        return _Column(
+            [f"{unit} to get near", *("-" if x is None else _whole(x) for x in work)], need
+        )
+
+    standings = ranking.standings
+    plans = [each.variant.plans for each in standings]
+    means = [each.mean for each in standings]
+    middles = [each.interquartile_mean for each in standings]
+    near = [each.near_optimal for each in standings]
+    middle_means = (
+        "-" if each.variant.plans else as_score(ranking, each.interquartile_mean.value)
+        for each in standings
+    )
     columns = [
-        _Column(["mean", *(as_score(ranking, each.value) for each in means)], 5),
-        _Column(["95% interval", *map(interval, means)], 4, is_quiet=True),
-        _Column(["middle half's mean", *(as_score(ranking, each.value) for each in middles)], 1),
+        _Column(
+            [
+                short_title(ranking.metric) if all(plans) else "mean",
+                *(as_score(ranking, each.value) for each in means),
+            ],
+            9,
+        ),
+        _Column(["95% interval", *map(interval, means)], 8, is_quiet=True),
+        _Column(["middle half's mean", *middle_means], 2),
         _Column(["95% interval", *map(interval, middles)], 0, is_quiet=True),
-        _Column(["end near optimal", *("-" if x is None else f"{x:.0%}" for x in near)], 3),
-        _Column(["steps to get near", *("-" if x is None else f"{x:,.0f}" for x in steps)], 2),
+        other("error over episodes", "mean_error", 4, number),
+        _Column(["end near optimal", *("-" if x is None else f"{x:.0%}" for x in near)], 4),
     ]
+    if any(plans):
+        columns += [
+            other("iterations", "iterations", 7, _whole),
+            other("backups", "backups", 5, _whole),
+            other("time", "seconds", 6, duration),
+            to_get_near("backups", 3),
+        ]
+    else:
+        columns += [to_get_near("steps", 3), to_get_near("episodes", 1)]
     return [column for column in columns if set(column.cells[1:]) != {"-"}]
+
+
+def _whole(amount: float) -> str:
+    return f"{amount:,.0f}"
+
+
+def key(ranking: Ranking) -> list[str]:
+    headers = " ".join(column.cells[0] for column in _columns(ranking))
+    return [meaning for word, meaning in _KEY.items() if word in headers]
 
 
 def gaps(ranking: Ranking) -> list[str]:
     """Which runs the ranking leaves out, and why."""
     causes = {
         "an earlier tui-lake did not record this measure": ranking.unrecorded,
-        _UNDEFINED[ranking.measure]: ranking.undefined,
+        _UNDEFINED.get(ranking.metric, _UNDEFINED[ranking.measure]): ranking.undefined,
     }
     return [f"No figure for {count(runs, 'run')}: {why}." for why, runs in causes.items() if runs]
 
@@ -156,11 +234,17 @@ def verdict(ranking: Ranking) -> str:
     standings, leaders = ranking.standings, ranking.leaders
     if len(standings) < 2:
         return ""
+    seeded = [each.runs for each in standings[:leaders] if not each.variant.plans]
+    if not seeded and (leaders > 1 or all(each.variant.plans for each in standings)):
+        if ranking.measure == "time":
+            return "Times depend on the machine and its load; backups do not."
+        tie = f"The top {leaders} tie, and are in order of backups"
+        return f"{tie if leaders > 1 else 'The lead is exact'}: a planner has no luck."
     test = "permutation test, 5% level"
     if leaders == 1:
         rivals = "the runner-up" if len(standings) == 2 else "each of the others"
         return f"The leader is ahead of {rivals} by more than chance would explain ({test})."
-    runs = min(standing.runs for standing in standings[:leaders])
+    runs = min(seeded)
     allowing = f", allowing for {len(standings):,} variants" if len(standings) > 2 else ""
     reason = f"the lead of #1 over #{leaders} could be chance ({test}{allowing})"
     if runs < MIN_SEEDS_TO_COMPARE:
@@ -181,24 +265,27 @@ def band_chart(ranking: Ranking, chosen: int, size: tuple[int, int], look: Look)
         for place in places
     ]
     is_success, ceiling, including = ranking.headline == "success", None, [0.0]
-    if ranking.measure == "score":
+    is_score = name == ranking.headline
+    if is_score:
         ceiling = fair_ceiling(lines, [standings[place].ceiling for place in places])
-    if ranking.sign > 0:
+    if rises := is_score or ranking.sign > 0:
         including = [*score_limits(lines, ceiling, name == "success"), *[0.0] * is_success]
 
-    key = []
+    legend = []
     # Without colour, the band's edges would pass for two more variants.
     if standings[chosen].runs > 1 and (look.depth != "none" or len(places) == 1):
         xs, edges = standings[chosen].curve[ranking.axis], standings[chosen].band[name]
         grey = _FAINT_BAND[look.dark] if look.depth == "many" else BAND
         lines += [charts.line(xs, edge, grey, behind=True) for edge in edges]
-        key.append(
+        legend.append(
             f"{'outer lines' if look.depth == 'none' else 'faint grey'}: 95% band of #{chosen + 1}"
         )
     if ceiling is not None:
-        key.append("dashes: the best possible")
-    title = Text.assemble((curve_title(ranking).capitalize(), "bold"))
-    notes = (["mean over seeds", *key], key, key[:1])
+        legend.append("dashes: the best possible")
+    against = " against computing time" * (ranking.axis == "ms")
+    title = Text.assemble((curve_title(ranking).capitalize() + against, "bold"))
+    is_mean = not all(each.variant.plans for each in standings)
+    notes = ([*["mean over seeds"] * is_mean, *legend], legend, legend[:1])
     titles = (title + Text(f"  {' · '.join(each)}", look.style("muted")) for each in notes)
     return [
         first_that_fits(width, *titles),
@@ -208,7 +295,7 @@ def band_chart(ranking: Ranking, chosen: int, size: tuple[int, int], look: Look)
             look,
             unit=ranking.axis,
             including=including,
-            may_be_log=ranking.sign > 0,
+            may_be_log=rises,
             ceiling=ceiling,
             tick=tick_format(name == "success"),
         ),

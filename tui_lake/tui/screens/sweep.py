@@ -8,7 +8,7 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from tui_lake.config import Config
-from tui_lake.render.terminal import spread, standings
+from tui_lake.render.terminal import spread, standings, trends
 from tui_lake.render.terminal.cells import in_view
 from tui_lake.render.terminal.lines import beside, padded, wrapped
 from tui_lake.text import count, duration, printable
@@ -35,6 +35,7 @@ class SweepScreen(Sheet[Config]):
         ("left,h", "seed(-1)"),
         ("right,l", "seed(1)"),
         Binding("a", "measure", id=NEXT_MEASURE),
+        ("v", "chart"),
         ("x", "cancel"),
         ("c", "carry_on"),
         ("enter", "open"),
@@ -47,6 +48,8 @@ class SweepScreen(Sheet[Config]):
         self._variant: int | None = None
         """The chosen one's number, so that the choice follows it up and down the ranking."""
         self._seed = 0
+        self._against = int(job.only_plans and bool(job.dimensions))
+        """0 for the curves, and from 1 for each varied setting that has a size."""
 
     def on_mount(self) -> None:
         self._poll()
@@ -80,6 +83,9 @@ class SweepScreen(Sheet[Config]):
         lines += beside(table, left, details) if is_wide else [*table, *space, *details]
         lines += space
         size = (width, height - len(lines))
+        if self._against:
+            dimension = self._job.dimensions[self._against - 1]
+            return lines + trends.trend_charts(ranking, dimension, self._chosen, size, look)
         return lines + standings.band_chart(ranking, self._chosen, size, look)
 
     def _table(self, ranking: "Ranking", width: int, height: int) -> list[Text]:
@@ -103,6 +109,11 @@ class SweepScreen(Sheet[Config]):
     def hints(self) -> dict[str, str]:
         rows = len(self.progress.ranking.standings) if self.progress else 0
         hints = {"↑↓": f"row {self._chosen + 1} of {rows:,}", "←→": "seed", "enter": "open run"}
+        if self._job.only_plans:
+            del hints["←→"]
+        if along := self._job.dimensions:
+            charts = [*(f"by {printable(each.setting)}" for each in along), "curves"]
+            hints = {"v": charts[self._against]} | hints
         hints = hints if rows else {}
         if key := self.shell.keys.shown(NEXT_MEASURE):
             hints = {key: "measure"} | hints
@@ -118,6 +129,9 @@ class SweepScreen(Sheet[Config]):
         self.shell.next_measure()
         self._fetch(self._show)
 
+    def action_chart(self) -> None:
+        self._against = (self._against + 1) % (len(self._job.dimensions) + 1)
+
     def action_seed(self, by: int) -> None:
         self._seed = (self._seed + by) % self._job.folder.sweep.seeds
 
@@ -130,10 +144,16 @@ class SweepScreen(Sheet[Config]):
 
     def action_open(self) -> None:
         if self.progress and (rows := self.progress.ranking.standings):
-            self.dismiss(rows[self._chosen].variant.config.merge(seed=self._seed))
+            variant, seed = rows[self._chosen].variant, self._seed
+            self.shell.do(lambda _: self._job.request_for(variant, seed), self._leave_with)
+            self.shell.hold_keys()
+
+    def _leave_with(self, request: Config) -> None:
+        if self.is_current:
+            self.dismiss(request)
 
     def _fetch(self, then: "Callable[[Progress], None]") -> None:
-        measure = "score" if self.shell.measure == "time" else self.shell.measure
+        measure = self.shell.measure
         self.shell.do(lambda _: self._job.progress(measure), then)
 
     def _poll(self) -> None:
