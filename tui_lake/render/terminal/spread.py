@@ -1,6 +1,7 @@
 """Why one row of a sweep scored as it did: how its seeds spread, and what held them back."""
 
 from collections import Counter
+from collections.abc import Sequence
 from math import isnan
 
 import numpy as np
@@ -35,9 +36,14 @@ _BARS = "▁▂▃▄▅▆▇█"
 _MOST_OUTCOMES = 3
 
 
-def details(ranking: Ranking, place: int, seed: int, width: int, look: Look) -> list[Text]:
+def details(
+    ranking: Ranking, place: int, seed: int, width: int, look: Look, colours: Sequence[str] = ()
+) -> list[Text]:
     """The chosen row: a bar for each seed, the chosen seed's score, and the reasons."""
-    standing, colour = ranking.standings[place], colour_of(ranking, place)
+    standing, colour = (
+        ranking.standings[place],
+        colours[place] if colours else colour_of(ranking, place),
+    )
     lines = [
         Text.assemble(
             (printable(standing.variant.title), f"bold {colour}"),

@@ -1,6 +1,6 @@
 """A sweep's ranking as text: the table, the verdict and the curves with their bands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -116,7 +116,11 @@ class _Column(NamedTuple):
 
 
 def table(
-    ranking: Ranking, look: Look, width: int | None = None, chosen: int | None = None
+    ranking: Ranking,
+    look: Look,
+    width: int | None = None,
+    chosen: int | None = None,
+    colours: Sequence[str] = (),
 ) -> list[Text]:
     """A header and one line for each variant. Within a `width`, it leaves out what must go."""
     labels, columns, muted = _labels(ranking), _columns(ranking), look.style("muted")
@@ -131,7 +135,9 @@ def table(
     for place, label in enumerate(labels, -1):
         line = Text(label)
         line.truncate(room, overflow="ellipsis", pad=True)
-        if place == chosen or 0 <= place < CURVES:
+        if colours:
+            line.stylize(colours[place] if place >= 0 else "")
+        elif place == chosen or 0 <= place < CURVES:
             line.stylize(colour_of(ranking, place))
         for column in columns:
             line.append(

@@ -22,9 +22,16 @@ _MARGIN = 0.03
 
 
 def coloured(series: list[Series]) -> list[tuple[Series, str]]:
-    """The best few. If there are colours enough, each keeps its own however they rank."""
+    """The best few, in the order of the plan, so that colours stay put as they rank."""
     shown = sorted(series[:CURVES], key=lambda each: each.number)
     return [(each, series_colour(at)) for at, each in enumerate(shown)]
+
+
+def row_colours(ranking: Ranking, dimension: Dimension) -> list[str]:
+    """For each place in the ranking, the colour of the line that it is on, if any."""
+    lines = coloured(series_along(dimension, ranking))
+    colours = {each.number: colour for line, colour in lines for each in line.standings}
+    return [colours.get(each.number, "") for each in ranking.standings]
 
 
 def trend_charts(

@@ -76,21 +76,24 @@ class SweepScreen(Sheet[Config]):
 
         is_wide = width >= _TABLE_WIDTH + _DETAILS_WIDTH
         left = _TABLE_WIDTH if is_wide else width
-        table = self._table(ranking, left - 4 * is_wide, height)
-        details = spread.details(ranking, self._chosen, self._seed, width - left * is_wide, look)
+        dimension = self._job.dimensions[self._against - 1] if self._against else None
+        colours = trends.row_colours(ranking, dimension) if dimension else []
+        table = self._table(ranking, left - 4 * is_wide, height, colours)
+        details = spread.details(
+            ranking, self._chosen, self._seed, width - left * is_wide, look, colours
+        )
         # Some room is kept for the details, so that the chart seldom jumps from row to row.
         details = padded(details, min(max(len(details), _DETAILS_HEIGHT), height // 3))
         lines += beside(table, left, details) if is_wide else [*table, *space, *details]
         lines += space
         size = (width, height - len(lines))
-        if self._against:
-            dimension = self._job.dimensions[self._against - 1]
+        if dimension:
             return lines + trends.trend_charts(ranking, dimension, self._chosen, size, look)
         return lines + standings.band_chart(ranking, self._chosen, size, look)
 
-    def _table(self, ranking: "Ranking", width: int, height: int) -> list[Text]:
+    def _table(self, ranking: "Ranking", width: int, height: int, colours: list[str]) -> list[Text]:
         look, chosen = self.shell.look, self._chosen
-        header, *rows = standings.table(ranking, look, width, chosen)
+        header, *rows = standings.table(ranking, look, width, chosen, colours)
         lines = [header, *(rows[at] for at in in_view(len(rows), max(2, height // 4 - 1), chosen))]
         if (verdict := standings.verdict(ranking)) and height >= 18:
             lines += wrapped([Text(verdict, look.style("muted"))], width)
