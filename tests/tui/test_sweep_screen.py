@@ -1,6 +1,8 @@
 import shutil
+from pathlib import Path
 
 from tests.sweeps.test_measures import BOOK, RELEASED
+from tests.sweeps.test_methods import RULE
 from tests.tui.driving import running
 from tui_lake import Config
 from tui_lake.render.terminal.standings import colour_of
@@ -36,7 +38,7 @@ async def test_a_released_sweep_says_what_it_lacks_under_a_remapped_key():
         assert "Return of the greedy policy" in app.text
         await app.type("M M down enter")
         assert "did not record this measure" in app.text
-        await app.type("M")
+        await app.type("M M")
         assert "against computing time" in app.text
         await app.type("M")
         assert "Return of the greedy policy" in app.text
@@ -50,3 +52,17 @@ async def test_planners_are_charted_against_the_varied_setting():
         assert "Iterations against gamma" in app.text
         await app.type("v")
         assert "against gamma" not in app.text
+
+
+async def test_a_users_learner_is_swept_over_its_own_setting_and_a_row_opened():
+    Path("wary.py").write_text(RULE)
+    async with running(Config(algorithm="wary.py", preset="classic", episodes=300)) as app:
+        await app.type("R")
+        await app.enter("trust=0.5,0.75 seeds=2")
+        await app.until(lambda: "finished: 4 of 4" in app.text and not app.screen.progress.running)
+        await app.type("v")
+        assert "against trust" in app.text
+        chosen = app.screen.progress.ranking.standings[0]
+        await app.train("enter")
+        assert app.view.run.config.params == chosen.variant.config["params"]
+        assert app.view.run.curve[-1].success == chosen.scores[0]

@@ -27,6 +27,7 @@ class SweepResult:
 
     def __init__(self, results: Results, rank_by: str | None, seconds: float) -> None:
         self._results, self._rank_by, self.seconds = results, rank_by, seconds
+        self._has_planners = any(variant.plans for variant in results.sweep.variants)
         self.folder: Path | None = results.path if isinstance(results, SweepFolder) else None
 
     def __repr__(self) -> str:
@@ -49,7 +50,11 @@ class SweepResult:
             _settings_of(each.variant)
             | dict(zip(("mean", "low", "high"), each.mean, strict=True))
             | {"runs": each.runs}
-            | {name: x for name, x in _figures_of(each).items() if name not in each.variant.labels}
+            | {
+                name: x
+                for name, x in self._figures_of(each).items()
+                if name not in each.variant.labels
+            }
             for each in self.ranked.standings
         ]
 
@@ -129,12 +134,19 @@ class SweepResult:
                     "runs": each.runs,
                     "mean": each.mean._asdict(),
                     "interquartile_mean": each.interquartile_mean._asdict(),
-                    **_figures_of(each),
+                    **self._figures_of(each),
                     "diagnoses": {code: len(got) for code, got in each.diagnoses.items()},
                 }
                 for each in self.ranked.standings
             ],
         }
+
+    def _figures_of(self, standing: Standing) -> Row:
+        """As in the table, time is only given beside planners. All else is the same every time."""
+        means = {name: estimate.value for name, estimate in standing.means.items()}
+        if not self._has_planners:
+            means.pop("seconds", None)
+        return {"near_optimal": standing.near_optimal, **standing.to_optimal, **means}
 
     def _settings_in(self, row: Row) -> Row:
         return self._settings[tuple(row[name] for name in self._results.sweep.varied)]
@@ -159,8 +171,3 @@ def _number_or(label: str) -> float | str:
         return float(label)
     except ValueError:
         return label
-
-
-def _figures_of(standing: Standing) -> Row:
-    means = {name: estimate.value for name, estimate in standing.means.items()}
-    return {"near_optimal": standing.near_optimal, **standing.to_optimal, **means}
