@@ -295,3 +295,10 @@ def test_the_policy_that_is_exported_is_the_one_that_is_scored(settings):
     run = train(Config(**settings))
     export_table(run, Path("policy.txt"))
     assert load("policy.txt").score.success == pytest.approx(run.score.success)
+
+
+def test_training_on_from_a_table_takes_its_order_of_actions(lake):
+    np.save("turned.npy", solve(Config(slippery=False)).q_table[:, ::-1])
+    command = "train --resume turned.npy --no-slippery --steps 1 --out on.npz"
+    assert lake(command, "--actions", "up,right,down,left").status == 0
+    assert load("on.npz").score.success == 1

@@ -146,7 +146,7 @@ async def test_what_version_0_1_left_is_offered_and_outlives_quitting():
         assert app.draft == QUICK.merge(episodes=30, map=["SHFF", "FHFH", "FFFH", "HFFG"])
         await app.type("q")
     assert not folder.exists()
-    assert kept_runs() == [("Q-learning", 1, 30), ("value iteration", 0, 527)]
+    assert kept_runs() == [("Q-learning", 1, 30), ("value iteration", 1, 0)]
     assert kept_lakes() == ["SHFF"]
 
 

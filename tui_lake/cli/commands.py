@@ -98,11 +98,14 @@ def app(
     metavar="FILE",
     help="Carry on from a run or a table. --episodes and --steps are totals.",
 )
+@actions_option
 @json_option
 @force_option
 @with_config
 def train(config: Config, out: Path | None, resume: Path | None, **options: Any) -> Any:
     """Train without the app. Ctrl+c saves what there is."""
+    if options["actions"] and not resume:
+        raise InputError("--actions goes with --resume FILE.")
     in_place = bool(out and resume and out.resolve() == resume.resolve())
     check_run_path(out, options["force"] or in_place)
     return app.work_of("cli.train").train(config, out, resume, in_place, **options)

@@ -27,10 +27,11 @@ def train(
     in_place: bool,
     as_json: bool,
     force: bool,
+    actions: str | None,
 ) -> int:
     with deferred_interrupts() as interrupted:
         with cancelled_when(interrupted):
-            run = _resume(resume, config) if resume else new_run(config)
+            run = _resume(resume, config, actions) if resume else new_run(config)
         destination = (
             _back_to(resume, run, out, force) if resume and (in_place or not out) else None
         )
@@ -71,8 +72,8 @@ def _report(run: Run, out: Path, as_json: bool) -> None:
         printer.print(f"Carry on with: tui-lake train --resume {out}")
 
 
-def _resume(file: Path, given: Config) -> Run:
-    run = load(file, **given)
+def _resume(file: Path, given: Config, actions: str | None) -> Run:
+    run = load(file, actions=actions, **given)
     for unit in ("iterations",) if run.config.plans else ("episodes", "steps"):
         if (given.get(unit) or 2**62) < (done := getattr(run, unit)):
             raise InputError(

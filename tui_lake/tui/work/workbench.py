@@ -15,6 +15,7 @@ from tui_lake.render.run_view import RunView
 from tui_lake.storage.catalogue import Entry, list_recent
 from tui_lake.storage.importing import reordered
 from tui_lake.storage.opening import load
+from tui_lake.worlds.instance_file import is_absent
 from tui_lake.storage.recovery import Recovery
 from tui_lake.storage.run_file import is_run_path
 from tui_lake.training import starting
@@ -146,7 +147,7 @@ class Workbench:
         self._cursor, self._screening.showing = TimeCursor(run, self._cursor), None
         if status == "training":
             self._pace()
-        elif status != "ready":
+        elif status != "ready" and not is_absent(run.world):
             self._screening.greedy(run, plays=status == "solved")
 
     # Training
