@@ -35,6 +35,11 @@ class CodeCache(FunctionCache):  # type: ignore[misc]
         # Numba would add a pickle of the closure, which the variant has made needless.
         return signature, codegen.magic_tuple()
 
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with suppress(ImportError):  # The same code of a user's, from a file of another name.
+            return super().load_overload(signature, context)
+        return None
+
     def save_overload(self, signature: Any, code: Any) -> None:
         with suppress(OSError):  # A full disk, say.
             _prune(Path(self.cache_path))

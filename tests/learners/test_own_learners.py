@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from tests.conftest import ROOT
+from tests.test_compiling import run_python
 from tui_lake import Config, InputError, Run, load, train
 from tui_lake.api.running import new_run
 from tui_lake.learners import q_learning
@@ -82,6 +83,14 @@ def test_settings_can_go_to_another_process_without_the_code():
 def test_a_wrong_declaration_is_named(parts, words):
     with pytest.raises(InputError, match=words):
         train(Config(algorithm=Learner("Mine", q_learning.learn, **parts)))
+
+
+def test_a_renamed_file_works_in_the_next_process():
+    write("set_value(agent, 0, 0, np.ones(3).sum())", "import numpy as np")
+    script = "from tui_lake import *; print(train(Config(algorithm={!r}, steps=9)).q_table[0, 0])"
+    assert run_python(script.format("mine.py")) == "3.0"
+    Path("mine.py").rename("ours.py")
+    assert run_python(script.format("ours.py")) == "3.0"
 
 
 def test_its_settings_are_checked():
