@@ -72,6 +72,8 @@ def test_settings_can_go_to_another_process_without_the_code():
 @pytest.mark.parametrize(
     ("parts", "words"),
     [
+        ({"choose": lambda agent, memory, state: agent.q[state, 0]}, "must return an action"),
+        ({"choose": lambda agent, memory, state: -1}, "failed at step 1.*out of bounds"),
         ({"settings": ["pay"]}, "settings must be a dict"),
         ({"settings": {"pay": 0.1}}, "Declare pay with numbers"),
         ({"settings": {"alpha": Parameter(0.1)}}, "alpha is one of tui-lake's settings"),
@@ -111,6 +113,9 @@ def test_its_settings_are_checked():
         ("set_value(agent, 0, 0, step.rewad)", "", "line 4 .*Step has no rewad"),
         ("agent.q[0, 0] += 1", "", "line 4 .*set_value"),
         ("x = 'a' + 1", "", "line 4 .*cannot compile add"),
+        ("set_value(agent, 0, 0, agent.alpha * 2)", "", "line 4 .*learning_rate"),
+        ("set_value(agent, step.state, 0.5, 1)", "", "line 4 .*whole number"),
+        ("set_value(agent, 0, step.next_action, 1)", "", "needs_next_action=True"),
         ("return 3.0", "", "must return what move_toward gives"),
         ("set_value(agent, 0, 0, agent.q[0.5, 0])", "", "line 4 .*whole number"),
         ("set_value(agent, 0, 0, np.random.rand())", "import numpy as np", r"uniform\(agent.rng"),

@@ -139,7 +139,7 @@ def test_dawdling_at_gamma_1_is_diagnosed():
 
 def test_values_that_never_settle_come_to_an_end():
     run = train(Config(algorithm="policy-iteration", env="forest", gamma=1))
-    assert not run.engine.plan_state().is_settled
+    assert [each.remedy.changes for each in run.diagnoses] == [{"gamma": 0.99}]
 
 
 def test_a_learner_can_take_over_from_a_planner_but_not_the_reverse():

@@ -111,6 +111,28 @@ async def test_a_learner_is_compiled_as_soon_as_it_is_chosen():
         await app.until(lambda: "does not compile" in "".join(app.told))
 
 
+async def test_a_planner_cannot_be_taught():
+    async with running() as app:
+        await app.type("v P t")
+        assert "no learner here" in app.told[-1]
+        await app.type("down escape")
+        assert app.view.run.method == "value iteration"
+
+
+async def test_an_opened_run_goes_on_once_the_form_names_its_learner():
+    train(write()).save("mine.npz")
+    async with running(Config(), load=Path("mine.npz")) as app:
+        await app.until(lambda: app.view.status == "opened")
+        for key in "tc":
+            await app.type(key)
+            assert ("algorithm row" in app.told[-1], app.view.run.steps) == (True, 500)
+        await app.choose("algorithm")
+        await app.type("enter")
+        await app.enter("mine.py")
+        await app.train("+ + c")
+        assert np.array_equal(app.view.run.table, train(write().merge(steps=1000)).q_table)
+
+
 async def test_the_fix_key_puts_an_imported_tables_columns_in_order():
     np.save("turned.npy", solve(Config(slippery=False)).q_table[:, ::-1])
     async with running(Config(slippery=False), load=Path("turned.npy")) as app:

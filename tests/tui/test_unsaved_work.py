@@ -73,9 +73,11 @@ async def test_a_run_that_moves_on_leaves_one_file_and_a_pin_leaves_its_own():
 
 
 async def test_teaching_leaves_one_run_and_keeps_the_table_it_began_from():
-    async with running(Config(preset="primer")) as app:
-        await app.type("v P t down down n right n down escape q")
-    assert [method for method, *_ in kept_runs()] == ["Q-learning", "value iteration"]
+    async with running(Config(preset="primer", episodes=50)) as app:
+        await app.train()
+        await app.type("P t down down n right n down escape q")
+    assert len(kept_runs()) == 2
+    assert min(episodes for *_, episodes in kept_runs()) == 50
 
 
 async def test_looking_through_files_pushes_no_run_out(classic):

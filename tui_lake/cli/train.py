@@ -17,6 +17,7 @@ from tui_lake.storage.run_file import is_run_path, is_sequel
 from tui_lake.text import count, duration
 from tui_lake.training.pacing import Slicer
 from tui_lake.training.run import Run
+from tui_lake.training.starting import require_its_learner
 from tui_lake.training.summary import training_figures
 
 
@@ -74,6 +75,7 @@ def _report(run: Run, out: Path, as_json: bool) -> None:
 
 def _resume(file: Path, given: Config, actions: str | None) -> Run:
     run = load(file, actions=actions, **given)
+    require_its_learner(run.config.request)
     for unit in ("iterations",) if run.config.plans else ("episodes", "steps"):
         if (given.get(unit) or 2**62) < (done := getattr(run, unit)):
             raise InputError(

@@ -48,6 +48,12 @@ class OwnLearner(Learner):
     def __str__(self) -> str:
         return self.name
 
+    def absence(self) -> InputError:
+        return InputError(
+            "Opening a run never runs code. To train or rewind it, name its learner again: with "
+            f"--algorithm {self}, or by typing that in the app's algorithm row."
+        )
+
     def __reduce__(self) -> Any:
         """Another process gets its description. Its code may be nowhere to be found there."""
         plain = {name: value for name, value in vars(self).items() if not callable(value)}

@@ -21,7 +21,13 @@ _REASONS = {
         "That array is read-only. Change the table with set_value(agent, state, action, value), "
         "and keep other arrays in the learner's memory."
     ),
-    r"[gs]etitem\([^\n]*?C\), (?:Tuple\()?[^\n]*float": "An index must be a whole number.",
+    r"[gs]etitem\([^\n]*?C\), (?:\w*Tuple\((?:int64, |Literal\S+ )*)?float": (
+        "An index must be a whole number."
+    ),
+    r"setitem\([^\n]*, array\(float64, 1d, C\)\)": (
+        "That value is an array, not a number. For alpha, call learning_rate(agent, state, action)."
+    ),
+    r">>> and_\([^\n]*4294967295": "choose must return an action: a whole number, as np.argmax gives.",
     r"missing a required argument: '(\w+)'": "A call lacks its argument {0}.",
     r"too many positional arguments": "A call has too many arguments.",
     r"Can't unify return type": "It returns different kinds of thing in different places.",

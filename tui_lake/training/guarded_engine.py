@@ -56,10 +56,7 @@ class GuardedEngine(LearnerEngine):
         if not self.can_go:
             if self.position.steps >= until_step or self.position.episodes >= until_episode:
                 return NO_REPORT
-            raise InputError(
-                f"This run was made by {self.learner}, and opening a run never runs code. To "
-                f"train on or rewind, name the learner again, as in --algorithm {self.learner}."
-            )
+            raise self.learner.absence()
         self._compile()
         sound = self.snapshot()
         try:
@@ -75,7 +72,7 @@ class GuardedEngine(LearnerEngine):
             return
         code = self.learner.learn, self.learner.choose
         for part in parts_of(code):
-            if objection := _objection_to(part):
+            if objection := _objection_to(part, self.learner):
                 raise InputError(f"{self.learner} {objection}")
         try:
             self._drive(loop_for(self.learner, self._dynamics), 0, 0)
@@ -119,10 +116,12 @@ class GuardedEngine(LearnerEngine):
             except Exception as traced:
                 error = traced
         self.restore(sound)
-        return str(error) if isinstance(error, _Fault) else blame(error)
+        return str(error) if isinstance(error, _Fault) else f"{blame(error).rstrip('.')}."
 
 
-def _objection_to(part: object) -> str:
+def _objection_to(part: object, learner: OwnLearner) -> str:
+    if "next_action" in getattr(part, "co_names", ()) and not learner.needs_next_action:
+        return "reads step.next_action. Give its Learner needs_next_action=True."
     if isinstance(part, Dispatcher):
         return f"compiles {part.py_func.__name__} itself, with no checks. Take its decorator away."
     home = (

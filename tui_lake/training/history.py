@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from math import nan
+from math import ceil, nan
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
@@ -94,11 +94,14 @@ class CurvePoint(NamedTuple):
 def stretch_means(by_episode: NDArray[Any], ends: Sequence[int]) -> NDArray[np.float64]:
     """For each count of episodes, the mean of those since the count before; NaN before the first.
 
-    A short stretch reaches back over ten episodes, and a very long one is sampled.
+    A short stretch reaches back over ten episodes, or early on a quarter of them, as the first are
+    nothing like the next. A very long one is sampled.
     """
     means = np.full(len(ends), np.nan)
     for at, (start, end) in enumerate(pairwise([0, *ends])):
         if end:
-            stretch = by_episode[max(0, min(start, end - 10)) : end : (end - start) // 5000 + 1]
+            stretch = by_episode[
+                min(start, end - min(ceil(end / 4), 10)) : end : (end - start) // 5000 + 1
+            ]
             means[at] = stretch.sum(dtype=np.float64) / len(stretch)
     return means

@@ -145,8 +145,8 @@ def _chooser(learner: Learner) -> Callable[[Agent, Any, int], tuple[int, bool]]:
         return exploration.choose(agent, state)
 
     def by_the_learner(agent: Agent, memory: Any, state: int) -> tuple[int, bool]:
-        action = as_int(its_own(agent, memory, state))
-        return action, agent.q[state, _index(action)] < agent.table.best[state]
+        action = as_int(_index(its_own(agent, memory, state)))
+        return action, agent.q[state, action] < agent.table.best[state]
 
     return by_the_learner if its_own else by_the_settings
 

@@ -72,7 +72,9 @@ class PlannerEngine(Engine):
         config, world, model = self.config, self.world, self.world.exact_model
         order = goal_first(model) if config.order == "goal-first" else np.arange(world.n_states)
         swept = reached_from(model, world.playable | (model.start > 0), np.ones(world.shape, bool))
-        order, noise = order[swept[order]], max(noise_floor(model), 1e-250)
+        # Last come those that only the model tells apart, which the grid cannot show.
+        order = np.concatenate([order[(swept & (world.playable == x))[order]] for x in (1, 0)])
+        noise = max(noise_floor(model), 1e-250)
         # An improvement tells actions apart to within the tolerance, so needs finer values.
         improves = len(self.stages) > 1
         limits = (noise, TOLERANCE / 1000 if improves else TOLERANCE)

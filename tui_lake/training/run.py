@@ -198,7 +198,7 @@ class Run:
     @property
     def diagnoses(self) -> list[Diagnosis]:
         """Why the run is short of the ceiling. A good run has none."""
-        position = self.engine.position
+        position, plan = self.engine.position, self.engine.plan_state()
         evidence = Evidence(
             self.config,
             self.world,
@@ -215,6 +215,7 @@ class Run:
             self.steps == self.origin.position.steps,
             "trained" if self.steps else self.source,
             self.course_recipe.get("gamma"),
+            self.finished and plan is not None and not plan.is_settled,
         )
         return diagnose(evidence) if self.world.model else []
 

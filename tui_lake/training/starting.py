@@ -55,6 +55,12 @@ def solved(request: Config, method: str) -> Run:
     return run
 
 
+def require_its_learner(request: Config) -> None:
+    """For callers that would rather refuse before they have begun than at the first step."""
+    if isinstance(learner := request.get("algorithm"), OwnLearner) and learner.is_absent:
+        raise learner.absence()
+
+
 def for_a_table(request: Config) -> Config:
     """Without what asks for a planner, which starts from nothing and cannot go on from a table."""
     plans = request.get("algorithm") in PLANNERS

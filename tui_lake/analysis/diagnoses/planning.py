@@ -23,6 +23,8 @@ def about_the_plan(run: Evidence) -> Iterator[Diagnosis]:
     best = optimum(world, config.gamma).value
     value = value_of(world, run.policy, config.gamma)
     if is_near_optimal(value, best):
+        if run.gave_up and config.request.get("iterations") is None:
+            yield from filter(None, [_cut_short(run, "The policy is good, but they mean little.")])
         return
     shortfall = f"The policy's value is {number(value)}; the optimal one's is {number(best)}."
     if cut_short := _cut_short(run, shortfall):
@@ -69,8 +71,10 @@ def _cut_short(run: Evidence, shortfall: str) -> Diagnosis | None:
         asked = " or ".join(f"{n} {config.request[n]:g}" for n in limits if config.request.get(n))
         cause = f"It stopped at {asked}, before the values had spread and settled."
         remedy = Remedy("let the values settle", resets=limits)
-    elif config.gamma < 1 or config.policy:
-        cause = f"At gamma {config.gamma:g} the values were still moving when it gave up."
+    elif run.gave_up:
+        cause = (
+            f"At gamma {config.gamma:g} the values were still growing or moving when it gave up."
+        )
         remedy = Remedy("set gamma to 0.99", {"gamma": 0.99})
     else:
         return None

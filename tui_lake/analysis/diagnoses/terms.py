@@ -91,3 +91,5 @@ class Evidence:
     """What made the table as it stands: training, a planner, or an `imported` one or `policy`."""
     recorded_gamma: float | None = None
     """What a course's hand-in notes beside its table, which is no claim of the user's."""
+    gave_up: bool = False
+    """Whether a planner came to a limit with the values still moving."""

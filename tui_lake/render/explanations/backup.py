@@ -53,6 +53,11 @@ def explain_backup(run: RunView, worked: WorkedBackup, look: Look) -> list[Text]
     ]
     weight = worked.backup.old_policy if stage == "evaluation" else np.zeros(run.world.shape[1])
     best_first = np.lexsort((-run.table[state], -weight))
+    if (
+        len(best_first) > _LISTED_ACTIONS
+    ):  # Of many, several can be one move, as too high a stake is.
+        kinds = {tuple(_terms(run, worked.backup, each)): each for each in best_first[:200][::-1]}
+        best_first = best_first[np.isin(best_first, [*kinds.values()])]
     for action in best_first[:_LISTED_ACTIONS]:
         label = printable(run.world.actions[action].label)
         lines.append(Text.assemble(f"{label}  Q = ", (number(run.table[state, action]), "bold")))
@@ -105,7 +110,7 @@ def _terms(run: RunView, backup: "Backup", action: int) -> list[str]:
         for place, ((to, reward, ends), chance) in enumerate(likeliest[:_LISTED_OUTCOMES])
     ]
     more = len(likeliest) - _LISTED_OUTCOMES
-    return terms + [f"  + {count(more, 'rarer outcome')}"] * (more > 0)
+    return terms + [f"  + {count(more, 'more outcome')}"] * (more > 0)
 
 
 def _way(run: RunView, state: int, to: int, ends: bool) -> str:

@@ -38,7 +38,7 @@ def settings_difference(first: RunView, second: RunView, look: Look, width: int)
     for at, run in enumerate(runs):
         score = headline_format(run.world)(run.headline(run.curve[-1]))
         rows.setdefault(run.world.headline, ["-", "-"])[at] = score
-        trained = measured(run, "reward")[-1]
+        trained = np.nan if run.plan else measured(run, "reward")[-1]
         rows.setdefault("while exploring", ["-", "-"])[at] = (
             "-" if np.isnan(trained) else number(trained)
         )

@@ -63,7 +63,8 @@ def _milestones(run: RunView, target: Target) -> Iterator[Entry]:
             target.optimal,
             (f"near what {gamma} aims for", f"near {gamma}'s aim", "near its aim"),
         )
-    near = [is_near_optimal(score, aim) for score in scores]
+    # A score well above what gamma aims for comes of a route that is too slow for it.
+    near = [is_near_optimal(score, aim) and is_near_optimal(aim, score) for score in scores]
     if True not in near or near[0]:
         return
     yield Entry(when[near.index(True)], words)

@@ -53,7 +53,13 @@ def listed(
     now = world_name(draft.env) if name == "env" else value_of(name, draft, settings)
     lines[now] = lines.get(now, "In use now.")
     return [
-        Pick({name: value}, in_words(name, value, settings), line, str(value), value == now)
+        Pick(
+            {name: value},
+            in_words(name, value, settings),
+            line,
+            str(value) * isinstance(value, str),
+            value == now,
+        )
         for value, line in lines.items()
     ]
 

@@ -89,6 +89,8 @@ def in_words(name: str, value: object, settings: Settings) -> str:
         case "slippery", _ if label_of(name, settings) == "ice":
             return "slippery" if value else "not slippery"
         case "algorithm", _:
+            if getattr(value, "is_absent", False):
+                return "not loaded"
             return ALGORITHMS[value].title if value in ALGORITHMS else str(value)
         case "policy", None:
             return "the best"

@@ -214,7 +214,8 @@ class TablePane(Pane):
                 plan = self.key("run.value_iteration")
                 learner = run.config.learner.title
                 ways = f"{plan} plans step by step, and {on} lets {learner} go on from it"
-            self.shell.tell(f"{reason} {ways}.")
+            lacks_code = run and getattr(run.config.learner, "is_absent", False)
+            self.shell.tell(reason if lacks_code else f"{reason} {ways}.")
 
         def show(_: object) -> None:
             self.explanation = "step" if self.has_focus else ""

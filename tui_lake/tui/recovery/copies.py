@@ -35,7 +35,8 @@ class Copies:
         return not (copy and copy.steps == run.steps and os.path.exists(copy.path))  # noqa: PTH110
 
     def note(self, run: "Run", path: Path, *, is_checkpoint: bool = False) -> None:
-        under_way = run.steps > 0 and not run.finished
+        is_being_taught = run.steps == run.origin.position.steps
+        under_way = run.steps > 0 and (is_being_taught or not run.finished)
         self._of[run] = _Copy(path.absolute(), run.steps, is_checkpoint and under_way)
 
     def share(self, run: "Run", other: "Run") -> None:

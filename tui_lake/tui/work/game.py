@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from tui_lake.analysis.scores import Score
+from tui_lake.errors import InputError
 from tui_lake.render.explanations.worked import WorkedStep
 from tui_lake.render.run_view import RunView
 from tui_lake.training.learner_engine import LearnerEngine
@@ -25,9 +26,13 @@ class Tally:
     total_reward: float = 0.0
 
 
+def _has_a_learner(run: Run) -> bool:
+    return run.engine.can_go and not run.config.plans
+
+
 def _learning_copy(run: Run) -> Run:
-    """Where there is no learner to take the moves, the usual one takes over the table."""
-    if run.engine.can_go and not run.config.plans:
+    """Where there is no learner to take the moves, the usual one stands in."""
+    if _has_a_learner(run):
         return continued(run)
     return run_from_table(run.config.request.without("algorithm", "params"), run.q_table)
 
@@ -43,6 +48,8 @@ class Game:
 
     def restart(self, teaching: bool) -> Tally:
         """Unless the agent is being taught, the moves are made on a copy that is thrown away."""
+        if teaching and not _has_a_learner(self.pupil):
+            raise InputError(f"There is no learner here to teach: this is {self.pupil.method}.")
         self._seed += 1
         self._walker = _learning_copy(self.pupil)
         start = cast(LearnerEngine, self._walker.engine).begin_episode(self._seed)

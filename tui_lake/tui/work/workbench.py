@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from secrets import randbelow
 
@@ -9,13 +10,13 @@ from tui_lake import render
 from tui_lake.analysis.diagnoses import Remedy
 from tui_lake.cancelling import Cancelled, cancellation_point, uncancellable
 from tui_lake.config import Config, Settings
+from tui_lake.config.own_learners import OwnLearner
 from tui_lake.errors import InputError
 from tui_lake.render import layers
 from tui_lake.render.run_view import RunView
 from tui_lake.storage.catalogue import Entry, list_recent
 from tui_lake.storage.importing import reordered
 from tui_lake.storage.opening import load
-from tui_lake.worlds.instance_file import is_absent
 from tui_lake.storage.recovery import Recovery
 from tui_lake.storage.run_file import is_run_path
 from tui_lake.training import starting
@@ -30,6 +31,7 @@ from tui_lake.tui.work.time_cursor import TimeCursor
 from tui_lake.tui.work.view import Opened, Showing, Status, View
 from tui_lake.worlds.catalogue import build_world, for_planner
 from tui_lake.worlds.episodes import Episode
+from tui_lake.worlds.instance_file import is_absent
 
 _REHEARSAL_SECONDS = 1
 _QUICK_EPISODE_STEPS = 1000
@@ -69,12 +71,22 @@ class Workbench:
         """Check settings against their world, and return them worked out."""
         if self.status != "ready":
             self._to_compile = aside(lambda: new_run(draft))
+            if self._brings_its_learner(self._to_compile):
+                named = partial(starting.continued, self.run, algorithm=draft["algorithm"])
+                self._adopt(prepared(named), "opened", carries_on=True)
             return self._to_compile.config
         # With nothing trained yet, the panes follow the form.
         self._adopt(prepared(lambda: new_run(draft)), "ready")
         return self.run.config
 
+    def _brings_its_learner(self, proposed: Run) -> bool:
+        """Whether the form now names the learner that the opened run lacks."""
+        ours, theirs = self.run.config.learner, proposed.config.learner
+        is_named = isinstance(theirs, OwnLearner) and proposed.engine.can_go
+        return is_named and not self.run.engine.can_go and ours.title == theirs.title
+
     def train(self, draft: Config, *, unthrottled: bool = False) -> tuple[str, ...]:
+        starting.require_its_learner(draft)
         self._adopt(prepared(lambda: new_run(draft)), "training")
         if unthrottled:
             self._pacer = Pacer(self.run, SPEEDS[-1])
@@ -178,8 +190,7 @@ class Workbench:
 
     def train_on(self) -> None:
         run = starting.lengthened(self.run) if self.run.finished else self.run
-        if not run.engine.can_go:
-            run.advance(1)  # Which says why not.
+        starting.require_its_learner(run.config.request)
         self._adopt(run, "training", carries_on=self.status != "ready")
 
     def change_speed(self, by: int) -> None:
