@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 
 from tui_lake import Config, InputError, Run, load, train
 from tui_lake.analysis.sampling import sample_score
+from tui_lake.compiling import compiled
 from tui_lake.config.algorithms import LEARNERS
+from tui_lake.training import dynamics, learner_engine
+from tui_lake.training.loop import plain_loop
 from tui_lake.training.starting import continued, lengthened, new_run
 
 
@@ -153,3 +156,35 @@ def test_a_chosen_interval_between_scores_is_kept():
 def test_an_ignored_setting_is_warned_of():
     with pytest.warns(UserWarning, match="planning_steps has no effect"):
         train(Config(planning_steps=3, episodes=1))
+
+
+def test_an_engine_at_its_last_episode_takes_no_step():
+    engine = new_run(Config(preset="classic")).engine
+    engine.go(until_episode=7)
+    at = engine.position
+    for episodes in (7, 3):
+        engine.go(until_episode=episodes)
+        assert engine.position == at
+    assert at.episodes == 7
+
+
+def test_a_steered_episode_records_the_epsilon_it_began_with():
+    engine = new_run(Config(preset="classic", epsilon=0.37, slippery=False)).engine
+    engine.begin_episode(1)
+    for action in (1, 2):  # Down and right, into a hole.
+        engine.force(action)
+    assert engine.position.episodes == 1
+    assert engine.history.epsilon[0] == pytest.approx(0.37)
+
+
+def test_a_loop_with_code_for_several_types_picks_the_right_one(monkeypatch):
+    """Unchecked, a float would be cut down to the integer that an earlier agent had there."""
+    loop = compiled(plain_loop(LEARNERS["q-learning"], dynamics), "several_types")
+    expected = train(Config(preset="classic", episodes=300, gamma=0.9))
+    monkeypatch.setattr(learner_engine, "loop_for", lambda *_: loop)
+    for gamma in (1, 0.9):
+        engine = new_run(Config(preset="classic", episodes=300)).engine
+        engine.agent = engine.agent._replace(gamma=gamma)
+        engine.go(until_episode=300)
+    assert expected.q_table.any()
+    assert np.array_equal(engine.table.values, expected.q_table)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_lake.casts import as_int
+from tui_lake.casts import as_bits, as_int
 from tui_lake.compiling import kernel
 from tui_lake.rule.chance import DRAWS, Rng, draw_bits
 from tui_lake.worlds.model import Counts, Floats, Indices, Model
@@ -74,9 +74,9 @@ def step(world: Sampler, rng: Rng, state: int, action: int) -> tuple[int, float,
     if len(outcomes) > _UNROLLED + 1:
         for later in range(_UNROLLED, min(len(outcomes) - 1, _COUNTED)):
             index += draw >= outcomes[later]["threshold"]
-    while draw >= outcomes[index]["threshold"]:
-        ahead = min(index + _STRIDE, len(outcomes) - 1)
-        index = ahead if draw >= outcomes[ahead]["threshold"] else index
-        index += 1
-    outcome = outcomes[index]
+        while draw >= outcomes[index]["threshold"]:
+            ahead = min(index + _STRIDE, len(outcomes) - 1)
+            index = ahead if draw >= outcomes[ahead]["threshold"] else index
+            index += 1
+    outcome = outcomes[as_bits(index)]  # Unsigned, so not checked for counting from the end.
     return as_int(outcome["next_state"]), outcome["reward"], outcome["terminated"], False

@@ -18,7 +18,7 @@ from tui_lake.training.agents import new_memory
 from tui_lake.training.compiler_errors import explain
 from tui_lake.training.engine import NEVER, Snapshot
 from tui_lake.training.learner_engine import LearnerEngine
-from tui_lake.training.loop import NO_REPORT, Report, loop_for, plain_loop
+from tui_lake.training.loop import NO_REPORT, Report, plain_loop
 
 # Far beyond any return, and small enough for squares and colour scales to stay finite.
 _LARGEST_VALUE = 1e100
@@ -75,7 +75,7 @@ class GuardedEngine(LearnerEngine):
             if objection := _objection_to(part, self.learner):
                 raise InputError(f"{self.learner} {objection}")
         try:
-            self._drive(loop_for(self.learner, self._dynamics), 0, 0)
+            super().go(0, 0)
         except Exception as error:
             raise InputError(f"{self.learner} does not compile. {explain(error, code)}") from error
         self._is_compiled = True

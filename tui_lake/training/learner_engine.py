@@ -1,5 +1,6 @@
 """The moving parts of a learner's run: agent, memory and world, around the compiled loop."""
 
+from functools import cached_property, lru_cache
 from typing import Any, Self, cast
 
 import numpy as np
@@ -8,13 +9,15 @@ from numpy.typing import NDArray
 from tui_lake.compiling import record
 from tui_lake.config import Settings
 from tui_lake.config.defaults import largest_return
+from tui_lake.rule.agent import Agent
+from tui_lake.rule.exploration import epsilon_in
 from tui_lake.rule.learner import Counted, Learner
 from tui_lake.rule.memory import Layout, Sizes
 from tui_lake.training import dynamics, hidden, live
 from tui_lake.training.agents import new_agent, new_memory, new_rng
 from tui_lake.training.engine import NEVER, Engine, Snapshot
 from tui_lake.training.history import Episodes, with_room
-from tui_lake.training.loop import BETWEEN_EPISODES, Loop, Report, Rules, loop_for
+from tui_lake.training.loop import BETWEEN_EPISODES, Loop, Position, Report, Rules, loop_for
 from tui_lake.worlds.model import Floats
 from tui_lake.worlds.world import World
 
@@ -49,7 +52,7 @@ class LearnerEngine(Engine):
         goals = np.zeros(world.n_states, np.bool_) if world.goals is None else world.goals
         self._rules = Rules(world.max_steps, goals, bool(self.potential.any()), self.potential)
         self._dynamics = live if model is None else dynamics if world.seen_as is None else hidden
-        self._sampler = dynamics.sampler_of(model, world.seen_as) if model else None
+        self._sampler = _sampler_for(world) if model else None
         self._live = None if model else live.LiveWorld(world.recipe, config.seed)
 
     def _set_aside(self, sizes: Sizes) -> tuple[Layout, dict[str, NDArray[Any]]]:
@@ -75,20 +78,28 @@ class LearnerEngine(Engine):
         return type(self)(self.config, self.world, self.agent.q, history, stepped=self.stepped)
 
     def go(self, until_step: int = NEVER, until_episode: int = NEVER) -> Report:
-        return self._drive(loop_for(self.learner, self._dynamics), until_step, until_episode)
+        return self._drive(self._loop, until_step, until_episode)
+
+    @cached_property
+    def _loop(self) -> Loop:
+        """Numba looks at the arguments' types in each call, which takes as long as 700 steps.
+
+        An engine's never change. So after one call, go straight to the code that it came to.
+        """
+        loop: Any = loop_for(self.learner, self._dynamics)
+        loop(*self._parts(), Position(), 0, 0)
+        versions = getattr(loop, "signatures", [])
+        return cast(Loop, loop.get_overload(versions[0]) if len(versions) == 1 else loop)
+
+    def _parts(self) -> tuple[Agent, Any, Any, Rules, Episodes]:
+        world = self._live.line if self._live else self._sampler
+        return self.agent, self.memory, world, self._rules, self.history
 
     def _drive(self, loop: Loop, until_step: int, until_episode: int) -> Report:
         while True:
             room = len(self.history.reward)
             self.position, report = loop(
-                self.agent,
-                self.memory,
-                self._live.line if self._live else self._sampler,
-                self._rules,
-                self.history,
-                self.position,
-                until_step,
-                min(until_episode, room),
+                *self._parts(), self.position, until_step, min(until_episode, room)
             )
             if self._live:
                 self._live.raise_failure()
@@ -111,8 +122,10 @@ class LearnerEngine(Engine):
             self._live = live.LiveWorld(self.world.recipe, self.config.seed, seeding=seed)
             state = live.reset(self._live.line, self.agent.rng)
             self._live.raise_failure()
-        self.position = self.position._replace(state=int(state))
-        return int(self.world.as_seen(np.arange(self.world.n_states))[state])
+        seen = int(self.world.as_seen(np.arange(self.world.n_states))[state])
+        epsilon = float(epsilon_in(self.agent, seen))
+        self.position = self.position._replace(state=int(state), episode_epsilon=epsilon)
+        return seen
 
     def force(self, action: int) -> Report:
         """Take one step with this action in place of the agent's own choice."""
@@ -168,3 +181,8 @@ class LearnerEngine(Engine):
             if arrays[name].min(initial=0) < 0 or arrays[name].max(initial=0) >= limit:
                 return name
         return ""
+
+
+@lru_cache(maxsize=2)
+def _sampler_for(world: World) -> dynamics.Sampler:
+    return dynamics.sampler_of(world.exact_model, world.seen_as)

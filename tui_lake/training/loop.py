@@ -90,16 +90,17 @@ def plain_loop(learner: Learner, dynamics: ModuleType) -> Loop:
         steps, episodes, goals, rewards_seen, state, action, exploring = position[:7]
         length, total, epsilon, goalless = position[7:]
         report = NO_REPORT
-        while steps < until_step and episodes < until_episode:
+        if episodes >= until_episode:
+            until_step = steps
+        while steps < until_step:
             if state == BETWEEN_EPISODES:
                 state = reset_world(world, agent.rng)
                 if state < 0:  # A real environment failed; its caller knows why.
                     break
                 action, exploring = choose(agent, memory, observe(world, state))
+                epsilon = epsilon_in(agent, observe(world, state))
             state, action = _index(state), _index(action)
             seen = observe(world, state)
-            if length == 0:
-                epsilon = epsilon_in(agent, seen)
 
             next_state, reward, terminated, truncated = step_world(world, agent.rng, state, action)
             if next_state < 0:
@@ -127,6 +128,8 @@ def plain_loop(learner: Learner, dynamics: ModuleType) -> Loop:
                 goalless += goals == 0
                 episodes, state, length, total = episodes + 1, BETWEEN_EPISODES, 0, 0.0
                 _lower_schedules(agent, False)
+                if episodes == until_episode:
+                    break
             elif needs_next_action:
                 state, action, exploring = next_state, next_action, next_exploring
             else:
