@@ -11,7 +11,7 @@ import pytest
 
 from tests.terminal import TUI_LAKE, wait_until
 from tests.toy_worlds import CORRIDOR
-from tui_lake import Config, train
+from tui_lake import Config, sweep, train
 from tui_lake.training.starting import new_run
 
 SMALL = "sweep --preset classic --episodes 600 --vary alpha=0.1,0.5 --vary algorithm=sarsa,double-q"
@@ -65,6 +65,16 @@ def test_the_steps_to_the_optimum_are_right_within_a_quarter(lake, settings):
     (standing,) = lake("sweep --no-slippery --seeds 9 --json", *flags).json["ranking"]
     truth = median(map(first_near, range(9)))
     assert standing["steps_to_optimal"] == pytest.approx(truth, rel=0.25)
+
+
+@pytest.mark.parametrize("algorithm", ["q-learning", "value-iteration"])
+def test_in_a_large_world_the_work_to_the_optimum_is_right_within_a_tenth(algorithm):
+    config = Config(env="Taxi-v4", algorithm=algorithm)
+    run = new_run(config)
+    while run.score.value < 0.98 * run.score.best_value:
+        run.advance(max(20, run.steps // 20))
+    (row,) = sweep(config, seeds=1, jobs=1).rows
+    assert row["backups_to_optimal"] == pytest.approx(run.steps, rel=0.1)
 
 
 @pytest.mark.parametrize(

@@ -84,15 +84,19 @@ def _train_until_near_optimal(run: Run) -> Figures:
     """The work done until the policy is first within 2% of the optimal value.
 
     It comes and goes before it stays. So once wide strides have found it, the stretch before is
-    gone over again in short ones, which are longer in a large world, where a look takes time.
+    gone over again in short ones. In a large world a look takes time, so there the strides are
+    all of a middling length, and once is enough.
     """
     world, found = run.world, None
+    wide, short = (5, 60) if world.n_states <= 100 else (10, 10)  # As parts of the steps so far.
     while not run.finished and found is None:
         cancellation_point()
-        run.advance(max(run.steps // 5, world.n_states))
+        run.advance(stride := max(run.steps // wide, world.n_states))
         found = run.steps if is_near(world, run.policy, run.config.gamma) else None
     if found is None:
         return dict.fromkeys(_work_done(run))
+    if stride <= found // short:
+        return _work_done(run)
     again, steps, looked_at = _from_the_start(run), found // 4, -1
     while steps < found:
         again.engine.go(steps)
@@ -100,7 +104,7 @@ def _train_until_near_optimal(run: Run) -> Figures:
         may_differ = looked_at != before or run.config.plans
         if may_differ and is_near(world, again.policy, run.config.gamma):
             return _work_done(again)
-        steps += 1 + steps // (60 if world.n_states <= 100 else 10)
+        steps += 1 + steps // short
     return _work_done(run)
 
 
