@@ -9,7 +9,7 @@ from typing import Any, cast
 import numpy as np
 
 from tui_lake.analysis.estimating import plan_on_estimates
-from tui_lake.analysis.planning import plan
+from tui_lake.analysis.planning import best_total, plan
 from tui_lake.analysis.scores import solution
 from tui_lake.config import SETTINGS, Config, Settings, resolve
 from tui_lake.config.algorithms import PLANNERS
@@ -48,6 +48,7 @@ def solved(request: Config, method: str) -> Run:
         found = plan_on_estimates(world, planner, config.seed)
         found = replace(found, seconds=perf_counter() - began)
     else:
+        best_total(world.exact_model, world.exact_model.reward, 1)  # Compiles for its stencil.
         found = solution(world, config.gamma, method)
     values = (found.q_table - shaping_potential(world, config)[:, None]) * world.playable[:, None]
     run = run_from_table(config.request, values, cast(Source, method))
