@@ -5,9 +5,11 @@ cancellation point between them. Python raises ctrl+c there by itself; whoever h
 to stop wraps the work in `cancelled_when`.
 """
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from threading import Event, Thread
 
 # About a twentieth of a second of compiled arithmetic.
 _OPERATIONS_A_SLICE = 20_000_000
@@ -40,6 +42,32 @@ def uncancellable() -> Iterator[None]:
     """For what must be finished even after a request to stop, such as saving."""
     with cancelled_when(lambda: False):
         yield
+
+
+@contextmanager
+def meanwhile(work: Callable[[], object]) -> Iterator[None]:
+    """Let another core fill a cache during this block, which ends when both are done.
+
+    If the block is left early, the work is cancelled. If the work fails, whoever then asks for its
+    result will meet the error.
+    """
+    is_over, usual_interval = Event(), sys.getswitchinterval()
+
+    def attempt() -> None:
+        with suppress(Exception, Cancelled), cancelled_when(is_over.is_set):
+            work()
+
+    thread = Thread(target=attempt, daemon=True)
+    sys.setswitchinterval(1e-4)  # Or it would wait 5 ms for the GIL after each compiled call.
+    try:
+        thread.start()
+        yield
+        while thread.is_alive():
+            cancellation_point()
+            thread.join(0.05)
+    finally:
+        is_over.set()
+        sys.setswitchinterval(usual_interval)
 
 
 def slices(rounds: int, operations_a_round: int) -> Iterator[tuple[int, int]]:

@@ -1,13 +1,16 @@
+from contextlib import nullcontext
 from pathlib import Path
 
 from tui_lake.analysis.sampling import Sample, sample_score, usual_sample
 from tui_lake.analysis.scores import on_other_ice
+from tui_lake.cancelling import meanwhile
 from tui_lake.cli.opening import open_file
 from tui_lake.cli.output import Printer, print_json, title
 from tui_lake.config import Config
 from tui_lake.render.terminal.scores import describe_sample
 from tui_lake.storage.course import describe_grade, graded_import
 from tui_lake.text import percent
+from tui_lake.training.curve import is_slow_to_score
 from tui_lake.training.run import Run
 from tui_lake.training.summary import sample_figures
 
@@ -18,10 +21,13 @@ def evaluate(
     run = open_file(file, actions, settings, "eval")
 
     sample = other = None
-    if test_episodes is None:
-        sample = _usual_sample(run)
-    elif test_episodes:
-        sample = sample_score(run.world, run.policy, run.config.seed, test_episodes)
+    # Gymnasium is as slow to make and play a large lake as we are to score it.
+    scoring = meanwhile(lambda: (run.score, run.diagnoses))
+    with scoring if is_slow_to_score(run.world) else nullcontext():
+        if test_episodes is None:
+            sample = _usual_sample(run)
+        elif test_episodes:
+            sample = sample_score(run.world, run.policy, run.config.seed, test_episodes)
     if run.ice_is_assumed:
         other = on_other_ice(run.config, run.policy)
     model = graded_import(run) if sample else None

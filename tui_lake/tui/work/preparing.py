@@ -1,16 +1,19 @@
 """The slow work before a run can be shown, in stages that the header names and `x` stops."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
-from tui_lake.analysis.scores import ceiling
+from tui_lake.analysis.scores import ceiling, optimum
 from tui_lake.api import running
+from tui_lake.cancelling import meanwhile
 from tui_lake.config import Config
 from tui_lake.render.run_view import RunView
 from tui_lake.storage.opening import load
 from tui_lake.storage.recent import RUNS
 from tui_lake.storage.recovery import Recovery
+from tui_lake.training.curve import is_slow_to_score
 from tui_lake.training.run import Run
 from tui_lake.tui.recovery.unsaved_work import UnsavedWork
 from tui_lake.tui.work.activity import aside, stage
@@ -25,7 +28,11 @@ def prepared(make: Callable[[], Run]) -> Run:
     def work() -> Run:
         run = make()
         if run.world.model:
-            with stage("working out the ceiling"):
+            solving = meanwhile(partial(optimum, run.world, run.config.gamma))
+            with (
+                stage("working out the ceiling"),
+                solving if is_slow_to_score(run.world) else nullcontext(),
+            ):
                 ceiling(run.world)
         with stage("scoring"):
             run.prepare()
