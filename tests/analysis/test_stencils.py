@@ -31,6 +31,9 @@ LAKES = {
 @pytest.fixture(params=LAKES)
 def model(request):
     model = build_world(Config(**LAKES[request.param])).model
+    # As in Taxi, an episode can also end in a state that is worth something.
+    sudden = np.random.default_rng(0).random(model.reward.shape) < 0.003
+    model = model._replace(terminated=model.terminated | sudden)
     assert stencil_of(backups_of(model, 0.9)).fits.mean() > 0.4
     assert len(usual_shifts(model)) >= 4
     return model
@@ -57,7 +60,7 @@ def test_the_ceiling_and_the_course_are_those_of_plain_sweeps(model, slice_size,
 def test_value_iteration_agrees_with_policy_iteration(model, gamma):
     exact = policy_iteration(model, gamma).q_table
     assert value_iteration(model, gamma).q_table == pytest.approx(
-        exact, 1e-6, 1e-8 * model.reward.min() ** 2
+        exact, 1e-6, 1e-8 * (model.reward.min() < 0)
     )
 
 
