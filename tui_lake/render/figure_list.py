@@ -20,6 +20,7 @@ FIGURE_LIST = {
     "success": Listed("curves.score", lambda run: run.episodes > 0 or run.plan is not None),
     "heatmap": Listed("heatmap.heatmap"),
     "policy": Listed("policy.policy", lambda run: run.world.grid is not None),
+    "values": Listed("curves.values", lambda run: run.has_values, lambda run: False),
     "error": Listed(
         "error", lambda run: run.optimal_table is not None, lambda run: bool(run.config.policy)
     ),

@@ -82,6 +82,23 @@ def _add_legend(axes: Axes, final: float) -> None:
         axes.legend(loc="center right")
 
 
+def values(run: RunView) -> Figure:
+    """For a world whose states are amounts of something, such as the gambler's capital."""
+    figure, axes = sheet("The value of each state", run.title, right=_MARGIN)
+    states = np.flatnonzero(run.world.playable)
+    if run.optimal_table is not None:
+        table, is_fixed = run.optimal_table, bool(run.config.policy)
+        true = (table * run.policy).sum(axis=1) if is_fixed else table.max(axis=1)
+        label = "exact" if is_fixed else "optimal"
+        axes.plot(states, true[states], color=_PALE, linewidth=5, label=label)
+    style = ".-" if len(states) < 150 else "-"
+    axes.plot(states, run.state_values[states], style, color=_BLUE, lw=1, label="this run")
+    as_chart(axes, "state", "value")
+    axes.margins(x=0.02)
+    axes.legend()
+    return figure
+
+
 def residuals(run: RunView) -> Figure:
     figure, axes = sheet("Largest change at each iteration", run.title)
     changes = np.maximum(run.residuals, 1e-18)

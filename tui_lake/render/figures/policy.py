@@ -24,6 +24,7 @@ from tui_lake.render.figures.cells import (
 )
 from tui_lake.render.figures.chart import action_chart
 from tui_lake.render.run_view import RunView
+from tui_lake.text import count
 from tui_lake.worlds.grid import Grid
 from tui_lake.worlds.model import Counts, Flags, Floats
 
@@ -44,15 +45,27 @@ def policy(run: RunView) -> Figure:
     inches = min(0.95, max(0.24, 5.5 / max(states.shape)), 11 / max(states.shape))
     subtitle = " · ".join(filter(None, (run.title, grid.describe_layer(layer))))
     size = (inches * grid.width, inches * grid.height)
-    figure, axes = keyed_sheet(run.policy_name.capitalize(), subtitle, size, _key(run, grid, layer))
+    route = _route(run) if grid.n_layers == 1 else []
+    key = _key(run, grid, layer)
+    if route:
+        label = f"a greedy route: {count(len(route) - 1, 'step')}"
+        key.append(Line2D([], [], color=MARK, lw=3, alpha=0.6, label=label))
+    figure, axes = keyed_sheet(run.policy_name.capitalize(), subtitle, size, key)
 
-    colours = colour_bar(axes, values[live] if live.any() else values, f"best {run.quantity}")
+    label = "the policy's value" if run.config.policy else f"best {run.quantity}"
+    colours = colour_bar(axes, values[live] if live.any() else values, label)
     picture = np.where(live[:, :, None], colours.to_rgba(values), to_rgba(UNVISITED))
     fill_tiles(picture, grid, layer)
     paint(axes, picture)
     axes.set(xticks=[], yticks=[], ylim=(grid.height - 0.5, -0.5))
+    has_numbers = inches >= 0.5 and run.has_values
+    if route:
+        rows, columns = np.array([grid.locate(state)[:2] for state in route]).T
+        axes.plot(columns, rows, color=MARK, lw=1 + 7 * inches, alpha=0.6, zorder=1.5)
+    if has_numbers:
+        _numbers(axes, values, live, picture, inches)
     if inches >= 0.1:
-        _arrows(axes, run, states, live, picture)
+        _arrows(axes, run, states, live, picture, 0.44 if has_numbers else 0.62)
         _jumps(axes, grid, layer)
         _wind(axes, grid, inches)
     if inches >= 0.2:
@@ -76,7 +89,35 @@ def _key(run: RunView, grid: Grid, layer: int) -> list[Artist]:
     return key + unvisited_key(run, grid, [layer])
 
 
-def _arrows(axes: Axes, run: RunView, states: Counts, live: Flags, picture: Floats) -> None:
+def _route(run: RunView) -> list[int]:
+    """The states from the start to the end, where no luck comes into it. Else none."""
+    model = run.world.model
+    if model is None or model.start.max() < 1 or run.config.policy:
+        return []
+    route = [int(model.start.argmax())]
+    while len(route) <= min(run.world.max_steps, run.world.n_states) and run.known[route[-1]]:
+        move = route[-1], int(run.policy[route[-1]].argmax())
+        if model.probability[move].max() < 1:
+            break
+        at = (*move, int(model.probability[move].argmax()))
+        route.append(int(model.next_state[at]))
+        if model.terminated[at]:
+            return route
+    return []
+
+
+def _numbers(axes: Axes, values: Floats, live: Flags, picture: Floats, inches: float) -> None:
+    colours = inks(picture)
+    for row, column in np.argwhere(live).tolist():
+        axes.text(
+            column, row + 0.44, f"{values[row, column]:.3g}".replace("-", "−"),
+            ha="center", va="bottom", size=4 + 6 * inches, color=colours[row, column],
+        )  # fmt: skip
+
+
+def _arrows(
+    axes: Axes, run: RunView, states: Counts, live: Flags, picture: Floats, length: float
+) -> None:
     for index, action in enumerate(run.world.actions):
         rows, columns = np.nonzero(live & (run.policy[states, index] > 0))
         colours = inks(picture)[rows, columns].tolist()
@@ -87,11 +128,11 @@ def _arrows(axes: Axes, run: RunView, states: Counts, live: Flags, picture: Floa
                     ha="center", va="center", size=16, color=ink, parse_math=False,
                 )  # fmt: skip
         elif len(rows):
-            down, right = (np.full(len(rows), 0.62 * part) for part in action.offset)
+            down, right = (np.full(len(rows), length * part) for part in action.offset)
             axes.quiver(
                 columns, rows, right, down,
                 color=colours, pivot="middle", angles="xy", scale_units="xy", scale=1,
-                units="xy", width=0.07, headlength=3, headaxislength=2.7,
+                units="xy", width=length / 9, headlength=3, headaxislength=2.7, zorder=2,
             )  # fmt: skip
 
 
