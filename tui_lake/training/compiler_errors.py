@@ -25,9 +25,9 @@ _REASONS = {
         "An index must be a whole number."
     ),
     r"setitem\([^\n]*, array\(float64, 1d, C\)\)": (
-        "That value is an array, not a number. For alpha, call learning_rate(agent, state, action)."
+        "That is an array, not a number. For alpha, call learning_rate(agent, s, a)."
     ),
-    r">>> and_\([^\n]*4294967295": "choose must return an action: a whole number, as np.argmax gives.",
+    r">>> and_\([^\n]*4294967295": "choose must return an action, which is a whole number.",
     r"missing a required argument: '(\w+)'": "A call lacks its argument {0}.",
     r"too many positional arguments": "A call has too many arguments.",
     r"Can't unify return type": "It returns different kinds of thing in different places.",
