@@ -40,6 +40,7 @@ _EXAMPLES = [
     "tui-lake --env dyna-maze",
     "tui-lake train --map 8x8 --out lake.npz",
     "tui-lake export lake.npz --out policy.png",
+    "tui-lake lesson cliff",
     "tui-lake solve --env Blackjack-v1",
     "tui-lake sweep --vary algorithm=q-learning,sarsa",
 ]
@@ -253,6 +254,21 @@ def pipeline(episodes: str | None, **options: Any) -> None:
     """Run the classic tutorial, on slippery and on firm ice."""
     base = Config(preset="classic", **({"episodes": episodes} if episodes else {}))
     app.work_of("cli.pipeline").pipeline(base, **options)
+
+
+@app.command()
+@click.argument("name", required=False)
+@click.option(
+    "--out", type=PATH, metavar="FOLDER", help="Where to write. By default, in saved_tables/."
+)
+@json_option
+@force_option
+def lesson(name: str | None, as_json: bool, **options: Any) -> None:
+    """Run a classic experiment, or a lesson's .toml. With no name, list them."""
+    if name is None:
+        app.work_of("cli.lesson").list_lessons(as_json)
+    else:
+        app.work_of("cli.lesson").lesson(name, as_json=as_json, **options)
 
 
 @app.command()

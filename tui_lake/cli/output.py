@@ -58,6 +58,13 @@ class Printer:
 
     def table(self, run: RunView) -> None:
         """The policy on its grid, and then the states x actions table."""
+        self.grid(run)
+        grid, table = run.world.grid, render.table.PlainTable(run, self.look)
+        self.print(f"{run.quantity}s (* marks the greedy action)", table.header())
+        states = range(run.world.n_states)
+        self.print(*table.rows(at for at in states if not grid or grid.shows(at)))
+
+    def grid(self, run: RunView) -> None:
         if grid := run.world.grid:
             picture = render.grid.PolicyGrid(run, grid, layer(run), self.look)
             width = max(
@@ -68,10 +75,6 @@ class Printer:
                 heading = [grid.describe_layer(at)] * (grid.n_layers > 2)
                 self.print(*heading, *picture.lines(width, height, int(grid.states[at].max())), "")
             self.print(picture.legend(width), "")
-        table = render.table.PlainTable(run, self.look)
-        self.print(f"{run.quantity}s (* marks the greedy action)", table.header())
-        states = range(run.world.n_states)
-        self.print(*table.rows(at for at in states if not grid or grid.shows(at)))
 
 
 def title(run: "Run") -> str:

@@ -33,6 +33,10 @@ def read_toml(path: Path) -> dict[str, Any]:
     }
     if "\ufffd" in str(outside_worlds):  # In a comment it does no harm.
         raise InputError(f"{path} has a value that is not UTF-8 text. Save it as UTF-8.")
+    return as_written(table, path)
+
+
+def as_written(table: Mapping[str, Any], path: Path) -> dict[str, Any]:
     values = {name.lower().replace("-", "_"): value for name, value in table.items()}
     if len(values) < len(table):
         raise InputError(f"{path} gives a setting twice, under two spellings.")

@@ -47,6 +47,11 @@ def read_sweep_file(path: Path, named_env: str | None) -> tuple[Config, Vary, An
     """The settings of a TOML file, its `[vary]` table and its number of `seeds`."""
     values = read_toml(path)
     table, seeds = values.pop("vary", {}), values.pop("seeds", DEFAULT_SEEDS)
+    return settings_from(values, path, named_env), vary_from(table, path, named_env), seeds
+
+
+def vary_from(table: object, path: Path, named_env: str | None) -> Vary:
+    """A file's `[vary]` table, held to the same rules as its settings."""
     try:
         vary = as_vary(table)
     except InputError as error:
@@ -56,7 +61,7 @@ def read_sweep_file(path: Path, named_env: str | None) -> tuple[Config, Vary, An
     for name in ("env", "algorithm"):
         for value in vary.get(name, ()):
             settings_from({name: value}, path, named_env)
-    return settings_from(values, path, named_env), vary, seeds
+    return vary
 
 
 def _spelled(name: str) -> str:

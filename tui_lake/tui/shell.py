@@ -22,6 +22,7 @@ from tui_lake.text import printable
 from tui_lake.tui.canvas import Canvas
 from tui_lake.tui.keys.commands import Keys
 from tui_lake.tui.recovery.unsaved_work import UnsavedWork
+from tui_lake.tui.teaching import Teaching
 from tui_lake.tui.work.job import Done, Failed, Job, Result, Stopped, Viewed
 from tui_lake.tui.work.view import View
 from tui_lake.tui.work.worker import Worker
@@ -58,6 +59,7 @@ class Shell(App[None]):
         self.view: View | None = None
         self.measure: Measure = "score"
         """What every chart shows."""
+        self.teaching: Teaching | None = None
         self.work = UnsavedWork(draft)
         self.worker = Worker(self.post_message, self.work)
         self.children_to_end = ExitStack()

@@ -76,6 +76,25 @@ def save(figure: Figure, paths: list[Path]) -> None:
                     picture.save(file, "JPEG", dpi=(DPI, DPI), quality=92)
 
 
+def save_together(figures: list[Figure], path: Path) -> None:
+    """As one PNG, two or three to a row."""
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        pictures = [_rasterise(figure) for figure in figures]
+    room = (20 if len(pictures) > 4 else 16) * DPI
+    places, x, y, row_height = [], 0, 0, 0
+    for picture in pictures:
+        if x and x + picture.width > room:
+            x, y, row_height = 0, y + row_height, 0
+        places.append((x, y))
+        x, row_height = x + picture.width, max(row_height, picture.height)
+    width = max(x + each.width for (x, _), each in zip(places, pictures, strict=True))
+    whole = Image.new("RGB", (width, y + row_height), "white")
+    for place, picture in zip(places, pictures, strict=True):
+        whole.paste(picture, place)
+    with writing(path) as file:
+        whole.save(file, "PNG", dpi=(DPI, DPI), compress_level=1)
+
+
 def _rasterise(figure: Figure) -> Image.Image:
     canvas: Any = FigureCanvasAgg(figure)
     canvas.draw()

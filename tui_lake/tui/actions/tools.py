@@ -80,7 +80,11 @@ class ToolActions(InShell):
 
     def action_sweep(self) -> None:
         if not self._return_to_sweep():
-            self._ask_for_sweep(f"algorithm=q-learning,sarsa seeds={self.REPEATS}")
+            usual, teaching = (
+                f"algorithm=q-learning,sarsa seeds={self.REPEATS}",
+                self.shell.teaching,
+            )
+            self._ask_for_sweep(teaching.lesson.as_sweep if teaching else usual)
 
     def open_sweep(self, path: Path) -> None:
         self.shell.do(lambda _: _sweep_job().reopen(path), self._show_sweep, busy="opening")

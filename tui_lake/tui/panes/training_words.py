@@ -24,6 +24,7 @@ def welcome(pane: Pane, view: View | None, width: int, height: int) -> list[Text
     offers = {
         "run.train": "train, and watch it learn",
         "run.value_iteration": "watch it solved",
+        "tools.lesson": "take a lesson",
         "tools.play": "play it yourself",
         "tools.edit_map": "draw a world",
         "files.open": "open a saved run",

@@ -54,8 +54,8 @@ class UnsavedWork:
     def take_run(self, run: "Run | None", *, carries_on: bool = False) -> None:
         """A run that `carries_on` from the present one takes over its place among the recent."""
         with self.lock:
-            if self.run and run and self.run is not run:
-                if carries_on:
+            if self.run and self.run is not run:
+                if carries_on and run:
                     self.copies.share(self.run, run)
                 else:
                     self.replaced = self.run

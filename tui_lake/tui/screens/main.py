@@ -8,6 +8,7 @@ from textual.screen import Screen
 
 from tui_lake.text import count, percent, printable
 from tui_lake.tui.actions.files import FileActions
+from tui_lake.tui.actions.lessons import LessonActions
 from tui_lake.tui.actions.run import RunActions
 from tui_lake.tui.canvas import SMALLEST, Canvas, hint_line, too_small
 from tui_lake.tui.keys.commands import bindings
@@ -19,7 +20,7 @@ from tui_lake.tui.panes.table import TablePane
 from tui_lake.tui.panes.training import TrainingPane
 
 
-class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
+class MainScreen(Screen[None], RunActions, FileActions, LessonActions, inherit_bindings=False):
     AUTO_FOCUS = "#config"
     BINDINGS = bindings(None)
 
@@ -36,6 +37,7 @@ class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
         yield Canvas(self._header, "header")
         yield Container(*self.panes, id="panes")
         yield Canvas(too_small, "too-small")
+        yield Canvas(lambda width, _: self._lesson(width), "lesson")
         yield Canvas(self._footer, "footer")
 
     async def action_command(self, command_id: str) -> None:
@@ -63,7 +65,12 @@ class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
     def _arrange(self) -> None:
         view, (width, height) = self.shell.view, self.app.size
         self.query_one("#too-small").display = width < SMALLEST[0] or height < SMALLEST[1]
-        height = max(height - 2, 1)
+        # Two lines whatever the page, so that the panes hold still.
+        rows = min(max(len(self._lesson(width)), 2), height // 3) if self.shell.teaching else 0
+        strip = self.query_one("#lesson")
+        if strip.display != bool(rows) or (rows and strip.size.height != rows):
+            strip.display, strip.styles.height = bool(rows), rows
+        height = max(height - 2 - rows, 1)
         regions = {self.pane.NAME: Region(0, 0, width, height)}
         if not self._zoomed and width >= ALL_PANES_FROM[0] and height >= ALL_PANES_FROM[1]:
             shape = Shape.of(view.run.world.grid) if view else Shape()
@@ -89,9 +96,18 @@ class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
         left.truncate(max(11, width - len(status) - 2), overflow="ellipsis", pad=True)
         return [left.append(f" {status}", shell.look.style("accent"))]
 
+    def _lesson(self, width: int) -> list[Text]:
+        shell = self.shell
+        return shell.teaching.lines(shell.keys, shell.look, width) if shell.teaching else []
+
     def _footer(self, width: int, height: int) -> list[Text]:
         look, keys = self.shell.look, self.shell.keys
         own, (train, *optional, help_, quit_) = self.pane.hints(), keys.hints(None)
+        if teaching := self.shell.teaching:
+            train = (
+                keys.shown("tools.lesson"),
+                "lessons" if teaching.is_at_the_end else "next page",
+            )
         while True:  # Drop the least needed until it fits.
             hints = [train, *own, *optional, help_, quit_]
             line = Text(" ") + hint_line(hints, look.style("good"), look.style("muted"))
@@ -130,8 +146,14 @@ class MainScreen(Screen[None], RunActions, FileActions, inherit_bindings=False):
     def action_back(self) -> None:
         if self.table.explanation:
             self.table.explanation = ""
-        else:
+        elif self._zoomed:
             self._zoomed = False
+        else:
+            self.leave_lesson()
+
+    def tidy_panes(self) -> None:
+        self._zoomed = False
+        self.go_to(self.config)
 
     def action_window(self) -> None:
         self.replay.toggle_window()

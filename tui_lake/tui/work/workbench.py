@@ -85,6 +85,14 @@ class Workbench:
         is_named = isinstance(theirs, OwnLearner) and proposed.engine.can_go
         return is_named and not self.run.engine.can_go and ours.title == theirs.title
 
+    def clear(self, draft: Config) -> None:
+        """Start afresh, with nothing pinned. What was there is among the recent runs."""
+        run = prepared(lambda: new_run(draft))
+        self._adopt(run, "ready")
+        self._layer, self._speed = "", DEFAULT_SPEED
+        while self._work.pinned:
+            self._work.unpin()
+
     def train(self, draft: Config, *, unthrottled: bool = False) -> tuple[str, ...]:
         starting.require_its_learner(draft)
         self._adopt(prepared(lambda: new_run(draft)), "training")
