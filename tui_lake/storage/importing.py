@@ -31,7 +31,7 @@ Actions = str | Sequence[str | int] | None
 
 
 @dataclass
-class _Placing:
+class _Found:
     """The world that a table or a policy is for, and how that was decided."""
 
     own: Config
@@ -61,22 +61,22 @@ def run_of_either(
     actions: Actions,
 ) -> Run:
     """The policy, if there can be one and its world agrees; otherwise the table."""
-    if policy and (placing := _place_policy(policy, settings)):
-        order = _order(actions, placing.world)
-        values = fit_policy(policy, placing.world, order, placing.notes)
-        return _run(placing, values, "policy", settings)
+    if policy and (found := _world_for_policy(policy, settings)):
+        order = _order(actions, found.world)
+        values = fit_policy(policy, found.world, order, found.notes)
+        return _run(found, values, "policy", settings)
 
     table = read_table().by_state_column()
-    placing = _place(table, lambda: world_of_table(table), settings)
-    world, notes = placing.world, placing.notes
+    found = _world_for(table, lambda: world_of_table(table), settings)
+    world, notes = found.world, found.notes
     values = fit_table(table, world, _order(actions, world), notes)
     if is_probabilities(values, world):
         notes.append("Each row sums to 1, so it was read as a policy: the likeliest actions count.")
         likeliest = (values == values.max(axis=1, keepdims=True)) & world.playable[:, None]
-        return _run(placing, likeliest.astype(np.float64), "policy", settings)
-    if "shaping" not in placing.own and values.shape == world.shape:
-        values = values - shaping_potential(world, resolve(placing.config, world.scale))[:, None]
-    return _run(placing, values, "imported", settings)
+        return _run(found, likeliest.astype(np.float64), "policy", settings)
+    if "shaping" not in found.own and values.shape == world.shape:
+        values = values - shaping_potential(world, resolve(found.config, world.scale))[:, None]
+    return _run(found, values, "imported", settings)
 
 
 def reordered(run: Run, actions: Actions) -> Run:
@@ -95,37 +95,37 @@ def _order(actions: Actions, world: World) -> list[int] | None:
     return None if actions is None else action_order(actions, world.actions)
 
 
-def _place_policy(policy: ForeignPolicy, settings: Mapping[str, Any]) -> _Placing | None:
+def _world_for_policy(policy: ForeignPolicy, settings: Mapping[str, Any]) -> _Found | None:
     """None if its numbers turn out to be a table's."""
     sizes = policy.shape if len(policy.shape) > 1 else ()
     outline = ForeignTable(
         np.zeros((prod(policy.shape), 1)), policy.states, about=policy.about, sizes=sizes
     )
     try:
-        placing = _place(outline, lambda: world_of_policy(policy), settings)
+        found = _world_for(outline, lambda: world_of_policy(policy), settings)
     except InputError:
         if policy.could_be_table:
             return None
         raise
-    world = placing.world
+    world = found.world
     is_a_column = policy.could_be_table or (policy.states and WHOLE.fullmatch(policy.cells[0]))
     if is_a_column and len(world.actions) == 1:  # With one action, a table looks just so.
         return None
     if policy.could_be_table:
         # Bins were cut to its shape, so that fits either way.
-        has_a_column_an_action = "bins" in placing.config and sizes[-1:] == world.shape[1:]
+        has_a_column_an_action = "bins" in found.config and sizes[-1:] == world.shape[1:]
         if has_a_column_an_action or not is_laid_out_for(policy, world):
             return None
-        placing.notes.append(
+        found.notes.append(
             f"Its {as_shape(policy.extent)} whole numbers were read as a policy, an action for "
             "each state, and not as a table of values."
         )
-    return placing
+    return found
 
 
-def _place(
+def _world_for(
     table: ForeignTable, guess_world: Callable[[], dict[str, str]], settings: Mapping[str, Any]
-) -> _Placing:
+) -> _Found:
     """The user's settings win over the file's own, and those over a guess."""
     exported = table.about.get("settings")  # By tui-lake, as JSON.
     own = Config(**(exported if isinstance(exported, dict) else course.settings_in(table.about)))
@@ -150,18 +150,18 @@ def _place(
         if is_guessed := "env" not in config or "map" in guess:
             config = Config(**config, **guess)
     config = with_bins_of(table, config, notes)
-    return _Placing(own, config, build_world(config), is_guessed, recipe, notes)
+    return _Found(own, config, build_world(config), is_guessed, recipe, notes)
 
 
-def _run(placing: _Placing, values: Floats, source: Source, settings: Mapping[str, Any]) -> Run:
-    config, world, notes = placing.config, placing.world, placing.notes
+def _run(found: _Found, values: Floats, source: Source, settings: Mapping[str, Any]) -> Run:
+    config, world, notes = found.config, found.world, found.notes
     run = run_from_table(config, values, source)
-    run.course_recipe = placing.recipe
+    run.course_recipe = found.recipe
     if "initial_value" in settings:
         notes.append("initial_value has no effect on a table that is read from a file.")
 
-    run.ice_is_assumed = world.has_ice and not placing.own.keys() & {"slippery", "success_rate"}
-    assumed = ["world"] if placing.is_guessed else []
+    run.ice_is_assumed = world.has_ice and not found.own.keys() & {"slippery", "success_rate"}
+    assumed = ["world"] if found.is_guessed else []
     if run.ice_is_assumed and not config.keys() & {"slippery", "success_rate", "preset"}:
         assumed.append("ice")
     if assumed:

@@ -10,7 +10,6 @@ from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 import gymnasium
 import numpy as np
 from numpy.lib.format import write_array
-from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, JsonValue
 from pydantic_core import to_jsonable_python
 
@@ -29,10 +28,16 @@ from tui_lake.storage.atomic import writing
 from tui_lake.storage.destination import check_run_name
 from tui_lake.storage.learner_record import LearnerRecord
 from tui_lake.storage.settings_file import safe_env
-from tui_lake.training.engine import Engine, Snapshot
+from tui_lake.storage.stored_arrays import (
+    SMALL_ARRAY_BYTES,
+    read_like,
+    read_snapshot,
+    read_without_its_model,
+    require,
+)
+from tui_lake.training.engine import Snapshot
 from tui_lake.training.guarded_engine import GuardedEngine
 from tui_lake.training.history import CurvePoint, Episodes, Stages, first
-from tui_lake.training.live import RESET
 from tui_lake.training.loop import Position
 from tui_lake.training.run import Run, Source
 from tui_lake.training.starting import new_engine
@@ -43,7 +48,6 @@ from tui_lake.worlds.instance_file import is_absent
 from tui_lake.worlds.lake_maps import is_named, lake_rows
 
 FORMAT_VERSION = 2
-_SMALL_ARRAY_BYTES = 2**22
 
 
 class About(BaseModel):
@@ -173,12 +177,12 @@ def read_run(
     world = build_world(config)
 
     episodes = about.position.episodes
-    _require(0 <= about.origin.episodes <= episodes <= MAX_EPISODES, "the episode count")
-    _require(0 <= about.origin.steps <= about.position.steps < 2**60, "the step count")
+    require(0 <= about.origin.episodes <= episodes <= MAX_EPISODES, "the episode count")
+    require(0 <= about.origin.steps <= about.position.steps < 2**60, "the step count")
     kind = Stages if config.plans else Episodes
     history = kind(
         *(
-            _read_like(archive, f"episode_{name}", np.broadcast_to(array, episodes))
+            read_like(archive, f"episode_{name}", np.broadcast_to(array, episodes))
             for name, array in kind.empty(1)._asdict().items()
         )
     )
@@ -186,26 +190,26 @@ def read_run(
     was_stepped = "env_log.npy" in archive.namelist()
     engine = new_engine(config, world, np.zeros(world.shape), history, stepped=was_stepped)
     if engine.stepped == was_stepped:
-        origin = _snapshot(archive, "origin_", about.origin, engine)
-        now = _snapshot(archive, "", about.position, engine)
+        origin = read_snapshot(archive, "origin_", about.origin, engine)
+        now = read_snapshot(archive, "", about.position, engine)
         engine.restore(_between_episodes(now) if is_absent(world) else now)
     else:
-        engine.restore(_without_its_model(archive, about.position, engine))
+        engine.restore(read_without_its_model(archive, about.position, engine))
         origin = engine.snapshot()
 
     points = read_member(archive, "checkpoints", 8 * len(CurvePoint._fields) * (episodes + 1000))
-    _require(not np.isinf(points).any(), "the score curve")
+    require(not np.isinf(points).any(), "the score curve")
     # Format 1 has no columns for an interval, which is then undefined.
     curve_points = [CurvePoint(int(row[0]), int(row[1]), *row[2:]) for row in points.tolist()]
     if points.shape[1] < len(CurvePoint._fields):  # Nor had it one for backups.
         each_step = engine.backups / max(about.position.steps, 1)
         curve_points = [point._replace(backups=point.steps * each_step) for point in curve_points]
     residuals = (
-        read_member(archive, "residuals", _SMALL_ARRAY_BYTES + 8 * episodes)
+        read_member(archive, "residuals", SMALL_ARRAY_BYTES + 8 * episodes)
         .astype(np.float64)
         .ravel()
     )
-    _require(np.isfinite(residuals).all(), "the residuals")
+    require(np.isfinite(residuals).all(), "the residuals")
     run = Run(
         engine,
         origin,
@@ -232,7 +236,7 @@ def _about(archive: ZipFile) -> About:
     version = int(read_member(archive, "format_version", 8))
     if version > FORMAT_VERSION:
         raise InputError(f"it is in format {version}, from a newer tui-lake. Upgrade to open it.")
-    about = json.loads(str(read_member(archive, "about", _SMALL_ARRAY_BYTES)))
+    about = json.loads(str(read_member(archive, "about", SMALL_ARRAY_BYTES)))
     return About.model_validate(format_1.upgraded_about(about) if version == 1 else about)
 
 
@@ -262,62 +266,10 @@ def _config(
         taken = read_member(archive, "fixed_policy", MAX_TABLE_CELLS).tobytes()
         changes["policy"] = FixedPolicy(str(policy), taken)
     else:
-        _require(policy in (None, RANDOM) and request.get("policy") == policy, "the settings")
+        require(policy in (None, RANDOM) and request.get("policy") == policy, "the settings")
     config = Settings.checked(request, takes, learner, about.settings)
-    _require(config.max_steps is not None, "the settings")
+    require(config.max_steps is not None, "the settings")
     # The rows in the file are the lake, whatever its name would mean today.
     if "map" in takes and not (is_named(config.map) and lake_rows(config) == about.map_rows):
         changes["map"] = about.map_rows
     return replace(config, request=Config(**{**config.request, **changes}), **changes)
-
-
-def _snapshot(archive: ZipFile, prefix: str, position: Position, engine: Engine) -> Snapshot:
-    arrays = {
-        name: _read_like(archive, prefix + name, like) for name, like in engine.arrays().items()
-    }
-    if engine.stepped:
-        log = read_member(archive, prefix + "env_log", _SMALL_ARRAY_BYTES).astype(np.int64).ravel()
-        _require(log[0] >= 0 and _within(log[1:], RESET, engine.world.shape[1]), "env_log")
-        _require(len(log) == 1 or log[1] == RESET, "env_log")
-        arrays["env_log"] = log
-    _check_indices(arrays, position, engine)
-    return Snapshot(position, arrays)
-
-
-def _without_its_model(archive: ZipFile, position: Position, engine: Engine) -> Snapshot:
-    """For a world whose `P` is no longer trusted: a learned model gets room for more outcomes."""
-    arrays = dict(engine.snapshot().arrays)
-    for name, room in engine.arrays().items():
-        stored = read_member(archive, name, room.nbytes)
-        _require(_fits(stored, room), name)
-        arrays[name][..., : stored.shape[-1]] = stored
-    _check_indices(arrays, position, engine)
-    return Snapshot(position, arrays)
-
-
-def _read_like(archive: ZipFile, name: str, like: NDArray[Any]) -> NDArray[Any]:
-    array = read_member(archive, name, like.nbytes)
-    _require(array.shape == like.shape and _fits(array, like), name)
-    return array.astype(like.dtype, copy=False)
-
-
-def _fits(array: NDArray[Any], like: NDArray[Any]) -> bool:
-    """Format 1 kept a learner's indices in 32 bits."""
-    is_alike = array.dtype == like.dtype or (array.dtype == np.uint32 and like.dtype == np.int64)
-    return bool(is_alike and np.isfinite(array).all())
-
-
-def _check_indices(arrays: Mapping[str, NDArray[Any]], at: Position, engine: Engine) -> None:
-    counts = (at.goals, at.rewards_seen, at.episode_steps)
-    _require(all(0 <= count <= at.steps for count in counts), "the position")
-    damage = engine.damage_in(Snapshot(at, arrays))
-    _require(not damage, damage)
-
-
-def _within(array: NDArray[Any], low: int, high: int) -> bool:
-    return bool(((low <= array) & (array.astype(np.int64) < high)).all())
-
-
-def _require(condition: bool | np.bool_, what: str) -> None:
-    if not condition:
-        raise InputError(f"it is damaged: there is a fault in {what}.")

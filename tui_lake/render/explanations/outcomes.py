@@ -21,8 +21,8 @@ def outcome_lines(run: RunView, state: int, action: int) -> list[str]:
     """The likeliest outcomes side by side, with what was counted under each."""
     chances, labels = _true_odds(run, state, action) if run.world.model else ({}, {})
     times = _times(run, run.counted, (state, action), labels) if run.counted else {}
-    odds, total = chances or times, sum(times.values())
-    listed = sorted(odds, key=lambda label: -odds[label])[:_LISTED]
+    weights, total = chances or times, sum(times.values())
+    listed = sorted(weights, key=lambda label: -weights[label])[:_LISTED]
     rows = {}
     if chances:
         rows["true "] = [f"{chances[each]:.0%} {printable(each)}" for each in listed]
@@ -33,7 +33,7 @@ def outcome_lines(run: RunView, state: int, action: int) -> list[str]:
             f"{n / total:.0%}{name} ({short(n)})" for n, name in zip(came, names, strict=True)
         ]
     widths = [max(map(len, column)) for column in zip(*rows.values(), strict=True)]
-    more = ["…"] * (len(odds) > _LISTED)
+    more = ["…"] * (len(weights) > _LISTED)
     return [
         (heading * bool(run.counted) + "  ".join([*map(str.ljust, row, widths), *more])).rstrip()
         for heading, row in rows.items()

@@ -1,4 +1,4 @@
-"""The present run, and what can be done with it. Only the worker's thread calls this."""
+"""What the app's keys can do with the present run, or in its place."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -8,12 +8,11 @@ from secrets import randbelow
 
 from tui_lake import render
 from tui_lake.analysis.diagnoses import Remedy
-from tui_lake.cancelling import Cancelled, cancellation_point, uncancellable
+from tui_lake.cancelling import Cancelled, cancellation_point
 from tui_lake.config import Config, Settings
 from tui_lake.config.own_learners import OwnLearner
 from tui_lake.errors import InputError
 from tui_lake.render import layers
-from tui_lake.render.run_view import RunView
 from tui_lake.storage.catalogue import Entry, list_recent
 from tui_lake.storage.importing import reordered
 from tui_lake.storage.opening import load
@@ -22,48 +21,22 @@ from tui_lake.storage.run_file import is_run_path
 from tui_lake.training import starting
 from tui_lake.training.pacing import DEFAULT_SPEED, SPEEDS, Pacer
 from tui_lake.training.run import Run
-from tui_lake.tui.recovery.unsaved_work import MAX_PINNED, UnsavedWork
+from tui_lake.tui.recovery.unsaved_work import MAX_PINNED
 from tui_lake.tui.work.activity import aside
+from tui_lake.tui.work.bench import Bench
 from tui_lake.tui.work.game import Game, Tally
 from tui_lake.tui.work.preparing import new_run, prepared, recovered_run
-from tui_lake.tui.work.screening import Screening
 from tui_lake.tui.work.time_cursor import TimeCursor
-from tui_lake.tui.work.view import Opened, Showing, Status, View
+from tui_lake.tui.work.view import Opened, Showing
 from tui_lake.worlds.catalogue import build_world, for_planner
 from tui_lake.worlds.episodes import Episode
-from tui_lake.worlds.instance_file import is_absent
 
 _REHEARSAL_SECONDS = 1
 _QUICK_EPISODE_STEPS = 1000
 
 
-class Workbench:
-    def __init__(self, work: UnsavedWork) -> None:
-        self._work = work
-        self.status: Status = "ready"
-        self._cursor: TimeCursor | None = None
-        self._layer = ""
-        self._speed = DEFAULT_SPEED
-        self._pacer: Pacer | None = None
-        self._screening = Screening()
-        self._to_rehearse = False
-        self._to_compile: Run | None = None
-        self._game: Game | None = None
-        self._run_view: tuple[tuple[Run, int], RunView] | None = None
-
-    @property
-    def cursor(self) -> TimeCursor:
-        if self._cursor is None:
-            raise InputError("There is no run yet.")
-        return self._cursor
-
-    @property
-    def run(self) -> Run:
-        return self.cursor.run
-
-    @property
-    def is_training(self) -> bool:
-        return self.status == "training"
+class Workbench(Bench):
+    _game: Game | None = None
 
     # Getting a run
 
@@ -157,66 +130,6 @@ class Workbench:
         self._work.keep()
         moving = self._work.copies.path_of(self.run) if self.is_training else None
         return [entry for entry in list_recent() if entry.path != moving]
-
-    def _adopt(self, run: Run, status: Status | None = None, *, carries_on: bool = False) -> None:
-        run.prepare()
-        self._work.take_run(None if status == "ready" else run, carries_on=carries_on)
-        self.status = status or (
-            "finished" if run.finished else "paused" if run.steps else "opened"
-        )
-        self._cursor, self._screening.showing = TimeCursor(run, self._cursor), None
-        if status == "training":
-            self._pace()
-        elif status != "ready" and not is_absent(run.world):
-            self._screening.greedy(run, plays=status == "solved")
-
-    # Training
-
-    def train_a_little(self) -> bool:
-        """Returns whether more is due at once."""
-        self.status = "paused"  # Where it stays if the environment fails.
-        with self._work.lock, uncancellable():  # A slice is short, and `stop` comes next.
-            behind = self._pacer.advance() if self._pacer else False
-        self.status = "training"
-        self.cursor.timeline.mark()
-        self._screening.walk(self.run, self._pacer.reports if self._pacer else [])
-        if self.run.finished:
-            self._halt("finished")
-        return behind
-
-    def pause_or_resume(self) -> None:
-        if self.is_training:
-            self._halt("paused")
-        elif self.status in ("paused", "stopped"):
-            self.train_on()
-
-    def stop(self) -> None:
-        if self.status in ("training", "paused"):
-            self._halt("stopped")
-        elif self.needs_diagnosis:
-            self.cursor.skip_diagnosis()
-
-    def train_on(self) -> None:
-        run = starting.lengthened(self.run) if self.run.finished else self.run
-        starting.require_its_learner(run.config.request)
-        self._adopt(run, "training", carries_on=self.status != "ready")
-
-    def change_speed(self, by: int) -> None:
-        self._speed = min(max(self._speed + by, 0), len(SPEEDS) - 1)
-        self._pace()
-
-    def hold(self) -> TimeCursor:
-        """Pause, so that the run can be stepped, rewound or left."""
-        if self.is_training:
-            self._halt("paused")
-        return self.cursor
-
-    def _halt(self, status: Status) -> None:
-        self.status = status
-        self._screening.greedy(self.run, plays=status == "finished")
-
-    def _pace(self) -> None:
-        self._pacer = Pacer(self.run, SPEEDS[self._speed])
 
     # Looking into it
 
@@ -312,54 +225,3 @@ class Workbench:
             return render.export.export(run, {name: files[name]})
 
         return aside(lambda: [path for name in files for path in write(name)])
-
-    # For the worker
-
-    def view(self) -> View | None:
-        if self._cursor is None:
-            return None
-        run, moment, present = self.run, self.cursor.moment, self._present()
-        shown = present if moment is run else RunView.of(moment)
-        if self.is_training and not SPEEDS[self._speed].is_walking:
-            self._screening.recent(self.cursor.timeline)
-        return View(
-            self.status,
-            present,
-            shown,
-            layers.layer(shown, self._layer),
-            run.progress,
-            SPEEDS[self._speed].label,
-            self.cursor.worked,
-            (self.cursor.diagnoses or []) if self._is_at_rest else [],
-            tuple(self._work.other_pinned().values()),
-            self._screening.showing,
-        )
-
-    @property
-    def needs_diagnosis(self) -> bool:
-        return self._is_at_rest and self.cursor.diagnoses is None
-
-    def diagnose(self) -> None:
-        self.cursor.diagnose()
-
-    def keep(self) -> None:
-        stepping = self._cursor is not None and self._cursor.worked is not None
-        self._work.keep_in_passing(changing=self.is_training or stepping)
-
-    def rehearse(self) -> None:
-        """So that the first key of a rewind, or of a new learner, is as quick as the rest."""
-        if not self.is_training and (proposed := self._to_compile):
-            self._to_compile = None
-            aside(lambda: proposed.engine.go(0))
-        if self._to_rehearse:
-            self._to_rehearse = False
-            self.cursor.timeline.rehearse()
-
-    @property
-    def _is_at_rest(self) -> bool:
-        return self.status not in ("ready", "training", "paused")
-
-    def _present(self) -> RunView:
-        if self._run_view is None or self._run_view[0] != (self.run, self.run.steps):
-            self._run_view = ((self.run, self.run.steps), RunView.of(self.run))
-        return self._run_view[1]
