@@ -28,6 +28,8 @@ SCREENSHOTS = {
     "first-reward": (PRIMER, (80, 24), "3 $"),
     "why": (Config(), (80, 24), "train 3 j y"),
     "rewind": (Config(), (120, 36), "train 2 0" + " l" * 19),
+    "backup": (Config(algorithm="value-iteration"), (80, 24), "3 } } $"),
+    "lesson": (Config(), (80, 24), "L c l i f f enter train"),
     "diagnosis": (CLASSIC.merge(map="random:12"), (120, 36), "train"),
     "routes": (CLIFF, (100, 30), "train p j j right train d a"),
 }
