@@ -133,6 +133,18 @@ async def test_an_opened_run_goes_on_once_the_form_names_its_learner():
         assert np.array_equal(app.view.run.table, train(write().merge(steps=1000)).q_table)
 
 
+@pytest.mark.parametrize("world", [{}, {"env": "CliffWalking-v1"}, {"env": "gambler"}])
+async def test_an_imported_policy_is_shown_replayed_and_explained(world, lake):
+    np.save("policy.npy", solve(Config(**world)).q_table.argmax(axis=1))
+    assert lake("show policy.npy", *(f"--{k}={v}" for k, v in world.items())).status == 0
+    async with running(Config(**world), load=Path("policy.npy")) as app:
+        await app.until(lambda: app.view.status == "opened")
+        await app.type("4 n ] 3 a a a a i i y")
+        assert "The best move is" in app.text
+        assert not app.view.diagnoses
+        assert app.view.run.state_values == pytest.approx(solve(Config(**world)).values, abs=1e-6)
+
+
 async def test_the_fix_key_puts_an_imported_tables_columns_in_order():
     np.save("turned.npy", solve(Config(slippery=False)).q_table[:, ::-1])
     async with running(Config(slippery=False), load=Path("turned.npy")) as app:

@@ -31,7 +31,7 @@ class Layer:
 def _value_span(run: RunView) -> tuple[float, float]:
     """From zero to the optimal values, which holds still while the table moves."""
     if not run.has_values:
-        return -1.0, 1.0
+        return (0.0, 0.0) if run.is_only_a_policy else (-1.0, 1.0)
     table = run.table if run.optimal_table is None else run.optimal_table
     by_state = (table * run.policy).sum(axis=1) if run.config.policy else table.max(axis=1)
     values = by_state[run.world.playable]
@@ -51,6 +51,8 @@ def _action(run: RunView) -> Layer:
 
 def _value(run: RunView) -> Layer:
     caption = "value" if run.has_values else "preference"
+    if run.is_only_a_policy and run.world.model:
+        return Layer("value", "the policy's exact value", run.state_values, run.world.playable)
     if run.config.policy:
         caption = "the policy's value"
     if run.plan and len(run.plan.stages) == 1 and not run.plan.is_settled:
@@ -107,12 +109,12 @@ _LAYERS: dict[str, Callable[[RunView], Layer]] = {
 
 def available(run: RunView) -> list[str]:
     exact, grid = run.world.model is not None, run.world.grid
-    is_bare = run.config.learner.learns_values and not run.has_values  # Only a policy.
+    is_bare = run.is_only_a_policy and not exact
     is_chart = bool(grid and not grid.is_a_place) and not run.config.policy
     possible = {
         "action": (is_chart or is_bare) and len(run.world.actions) <= ACTION_COLOURS,
         "value": not is_bare or len(run.world.actions) > ACTION_COLOURS,
-        "visits": not run.plan and not is_bare,
+        "visits": not run.plan and (run.steps > 0 or not run.known.any()),
         "error": run.optimal_table is not None,
         "mistakes": exact,
         "time": exact,

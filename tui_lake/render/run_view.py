@@ -111,10 +111,15 @@ class RunView:
         return "Q-value" if self.has_values else "choice"
 
     @property
+    def is_only_a_policy(self) -> bool:
+        return self.config.learner.learns_values and not self.has_values
+
+    @property
     def policy_name(self) -> str:
         if self.config.policy:
             return "fixed policy"
-        return "policy" if "improvement" in self.config.stages else "greedy policy"
+        is_its_own = self.is_only_a_policy or "improvement" in self.config.stages
+        return "policy" if is_its_own else "greedy policy"
 
     @property
     def uses_epsilon(self) -> bool:
@@ -122,3 +127,12 @@ class RunView:
 
     def headline(self, point: CurvePoint) -> float:
         return point.headline(self.world.headline)
+
+
+def _state_values(run: "Run") -> Floats:
+    """An imported policy comes with no values, so it is shown with its exact ones."""
+    if run.source == "policy" and not run.steps and run.world.model:
+        from tui_lake.analysis.scores import truth_about
+
+        return truth_about(run.world, run.policy, run.config.gamma).values
+    return run.engine.values()

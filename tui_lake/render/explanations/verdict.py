@@ -36,7 +36,7 @@ def verdict_on(run: RunView, *, so_far: bool = False) -> Verdict:
         bound = "the best policy hardly ever fails"
     elif is_success and show(ceiling) == show(1):
         bound = "the best policy never fails"
-    if not run.known.any():
+    if not run.known.any() and run.method == run.config.method:  # Not an import of zeros.
         return Verdict(score, f"before any {'backup' if run.plan else 'training'}; {bound}")
     if so_far or run.values is None:
         return Verdict(f"{score} so far" if run.steps else score, bound)

@@ -52,13 +52,14 @@ def policy(run: RunView) -> Figure:
         key.append(Line2D([], [], color=MARK, lw=3, alpha=0.6, label=label))
     figure, axes = keyed_sheet(run.policy_name.capitalize(), subtitle, size, key)
 
-    label = "the policy's value" if run.config.policy else f"best {run.quantity}"
+    is_exact_policy = run.is_only_a_policy and run.world.model is not None
+    label = "the policy's value" if run.config.policy or is_exact_policy else f"best {run.quantity}"
     colours = colour_bar(axes, values[live] if live.any() else values, label)
     picture = np.where(live[:, :, None], colours.to_rgba(values), to_rgba(UNVISITED))
     fill_tiles(picture, grid, layer)
     paint(axes, picture)
     axes.set(xticks=[], yticks=[], ylim=(grid.height - 0.5, -0.5))
-    has_numbers = inches >= 0.5 and run.has_values
+    has_numbers = inches >= 0.5 and (run.has_values or is_exact_policy)
     if route:
         rows, columns = np.array([grid.locate(state)[:2] for state in route]).T
         axes.plot(columns, rows, color=MARK, lw=1 + 7 * inches, alpha=0.6, zorder=1.5)

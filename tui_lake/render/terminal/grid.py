@@ -124,7 +124,7 @@ class PolicyGrid:
         return first_that_fits(width, Text.assemble(self._sides(), "  ", whole), whole, keys, names)
 
     def _sides(self) -> Text:
-        down, across = (printable(axis.name) for axis in self.grid.axes or ())
+        down, across = [printable(axis.name) for axis in self.grid.axes or ()] or ("", "")
         return Text(f"↕ {down}  ↔ {across}" if across else "", self.look.style("muted"))
 
     @property

@@ -45,6 +45,7 @@ class TrainingPane(Pane):
 
         head = verdict(self, view, width, height)
         if not (view.run.steps or len(view.run.residuals) or view.pinned):
+            self.subtitle("")
             return head
         head += [Text()] * (height - len(head) > 9)
         room = height - len(head)

@@ -62,9 +62,13 @@ def verdict(pane: Pane, view: View, width: int, height: int) -> list[Text]:
         return [*lines, *remarks][: max(room, 1)]
 
     said = wrapped([Text(each.message, look.style("bad")) for each in view.diagnoses], width)
-    offer = Text.assemble(
-        (pane.key("run.fix"), look.style("good")), f" {view.diagnoses[0].remedy.label}"
+    remedy = view.diagnoses[0].remedy
+    who = (
+        ("To do:", look.style("muted"))
+        if remedy.by_hand
+        else (pane.key("run.fix"), look.style("good"))
     )
+    offer = Text.assemble(who, f" {remedy.label}")
     fitting = max(room - 2 - len(remarks), 1)
     if len(said) > fitting:
         zoom = f"{pane.key('screen.focus_training')} then " * (not pane.has_focus) + pane.key(
