@@ -6,7 +6,16 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import app, few_steps, imported, large_lake, learning, remedies, speed
+from tests.benchmarks import (
+    app,
+    few_steps,
+    imported,
+    large_lake,
+    learning,
+    remedies,
+    speed,
+    sweeping,
+)
 
 BENCHMARKS = {
     "training": speed.training,
@@ -16,7 +25,7 @@ BENCHMARKS = {
     "planning": speed.planning,
     "standalone": speed.standalone,
     "large-lake": large_lake.against_release,
-    "sweeps": speed.sweeps,
+    "sweeps": sweeping.sweeps,
     "pipeline": speed.pipeline,
     "memory": speed.memory,
     "commands": speed.commands,

@@ -1,6 +1,5 @@
 """The core and the command line against their peers."""
 
-import json
 import os
 import subprocess
 from functools import partial
@@ -134,24 +133,6 @@ def standalone():
         for name, seconds in zip(loops, best, strict=True):
             ratio = "" if seconds == best[0] else f"{seconds / best[0]:.1f}x"
             yield env, name, f"{seconds / len(steps) * 1e6:.2f} µs", ratio
-
-
-def sweeps():
-    yield "4,000 `classic` runs", "Whole command", "The runs alone", "Million steps a second"
-    run("sweep --preset classic --seeds 2")
-    times = {}
-    for jobs in (1, 2):
-        command = f"sweep --preset classic --seeds 4000 --jobs {jobs} --out {jobs} --json"
-        printed, whole = timed(lambda command=command: run(command))
-        steps = np.genfromtxt(f"{jobs}/results.csv", delimiter=",", names=True)["steps"].sum()
-        times[jobs] = np.array([whole, json.loads(printed)["seconds"]])
-        yield f"--jobs {jobs}", *map(duration, times[jobs]), f"{steps / whole / 1e6:.0f}"
-    yield "Gain from the second core", *(f"{gain:.2f}x" for gain in times[1] / times[2]), ""
-    with one_core():
-        scan = peers.jax_scan(build_world(Config()), 40_960, seeds=256, block=256)
-        theirs = median(rate(scan()) for _ in range(3))
-    yield "JAX, 256 seeds, one core", "", "", f"{theirs / 1e6:.0f}"
-    yield "tui-lake per core, against JAX", "", "", f"{steps / times[2][0] / 2 / theirs:.1f}x"
 
 
 def pipeline():
