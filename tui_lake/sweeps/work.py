@@ -89,9 +89,10 @@ def _train_until_near_optimal(run: Run) -> Figures:
     """
     world, found = run.world, None
     wide, short = (5, 60) if world.n_states <= 100 else (10, 10)  # As parts of the steps so far.
+    least = world.n_states * (1 if run.config.plans else len(world.actions))  # To try all once.
     while not run.finished and found is None:
         cancellation_point()
-        run.advance(stride := max(run.steps // wide, world.n_states))
+        run.advance(stride := max(run.steps // wide, least))
         found = run.steps if is_near(world, run.policy, run.config.gamma) else None
     if found is None:
         return dict.fromkeys(_work_done(run))
