@@ -74,7 +74,7 @@ class RunView:
             run.method,
             run.q_table.copy(),
             run.has_values,
-            run.engine.values(),
+            _state_values(run),
             run.policy,
             run.visits.copy(),
             run.known,
