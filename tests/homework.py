@@ -103,6 +103,8 @@ class Homework:
             if bug:
                 reward, ahead = _botched(bug, reward, ahead, row, after, action, gamma)
             target = reward if done and bug != "past-the-end" else reward + gamma * ahead
+            if done and bug == "leaves-early":
+                return
             updated = after if bug == "next-row" else row
             updated[action] += alpha * (target - (0 if bug == "adds-up" else updated[action]))
             if bug in ("integers", "adds-up"):

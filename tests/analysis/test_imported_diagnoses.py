@@ -52,6 +52,7 @@ def policy_of(table):
         ("stale-state", "4x4", "wrong-values", "Nothing was learned in 10 of 11"),
         ("next-row", "firm 4x4", "wrong-values", "next state's row"),
         ("integers", "4x4", "all-zeros", "integers"),
+        ("leaves-early", "4x4", "all-zeros", "leaves on done before the last update"),
         ("own-order", "cliff", "action-order", "its return is -13"),
         ("other-ice", "4x4", "other-ice", "100.0% of the time there"),
     ],
@@ -62,6 +63,14 @@ def test_a_seeded_bug_is_named(bug, world, code, words):
     first = learner.examined(table).diagnoses[0]
     assert first.code == code
     assert words in first.message
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_missing_alpha_is_suspected_where_moves_slip(seed):
+    learner = Homework("4x4", seed=seed, alpha=1, decay=0.002)
+    (table,) = learner.tables(1000)
+    assert "no alpha" in learner.examined(table).diagnoses[0].message
+    assert "no alpha" not in examined(np.ones((16, 4)), **FIRM)[0].message
 
 
 @pytest.mark.parametrize("start", ["zeros", "ones", "random"])

@@ -59,9 +59,16 @@ def _never_updated(exam: Exam) -> str:
         return ""
     return (
         f"Nothing was learned in {blank.sum():,} of {in_play.sum():,} states, which make up "
-        f"{percent(share)} of the best route. Usual causes: too little exploration, a state that "
-        "is never moved on, or a target that does not carry the next state's best value back."
+        f"{percent(share)} of the best route. Usual causes: {_no_alpha(exam)}too little "
+        "exploration, a state that is never moved on, or a target that does not carry the next "
+        "state's best value back."
     )
+
+
+def _no_alpha(exam: Exam) -> str:
+    """A cause only where chance enters: elsewhere the target itself is the right value."""
+    is_chancy = exam.model.probability[reachable(exam.world)].max(axis=-1).min() < 1 - 1e-9
+    return "no alpha (Q = target keeps only the last outcome), " if is_chancy else ""
 
 
 def _level(exam: Exam) -> str:
@@ -78,6 +85,7 @@ def _level(exam: Exam) -> str:
         way, causes = "high", "a start that has not worn off, a large alpha, or a wrong target"
     else:
         way, causes = "low", "too few updates, or a target that is not the next state's max (SARSA)"
+    causes = _no_alpha(exam) + causes
     if (fitted := at_fitted_gamma(exam)).gamma and fitted.misfit() < CLOSE:
         causes = f"another gamma (they are nearest to {fitted.gamma:g}'s), {causes}"
     return (

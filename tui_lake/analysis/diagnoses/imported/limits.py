@@ -16,7 +16,7 @@ def all_zeros(exam: Exam) -> Diagnosis | None:
         return None
     unpaid = (
         "Perhaps the goal was never reached (argmax of a tied row is always action 0, so "
-        "exploration must find it), the"
+        "exploration must find it), the loop leaves on done before the last update, the"
         if exam.world.scale.sparse
         else "Perhaps the"
     )
