@@ -130,14 +130,9 @@ def _graded(run: Run) -> Model:
     seeds = list(TAXI_SEEDS if config.env == "Taxi-v4" else range(_EPISODES))
     model: Model = world | {
         "max_steps": run.world.max_steps,
-        "n_training_episodes": run.episodes,
         "n_eval_episodes": _EPISODES,
         "eval_seed": seeds,
-        "learning_rate": config.alpha,
-        "gamma": config.gamma,
-        "max_epsilon": config.epsilon,
-        "min_epsilon": config.epsilon_min,
-        "decay_rate": _decay_rate(run),
+        **_training_entries(run),
     }
     recipe = {} if run.steps else recipe_in({"qtable": None} | run.course_recipe)
     model |= {key: recipe[key] for key in recipe.keys() - {"env_id", "max_steps"}}
@@ -149,6 +144,22 @@ def _graded(run: Run) -> Model:
         model["max_steps"] = recipe.get("max_steps", run.world.max_steps)
     model["qtable"] = run.q_table.copy()
     return model | _grade(model)
+
+
+def _training_entries(run: Run) -> Model:
+    """Only what is known of how the table was made. Grading needs none of it."""
+    config = run.config
+    if not run.steps or config.plans:
+        is_assumed = run.source in ("imported", "policy") and not run.steps
+        return {} if is_assumed and "gamma" not in config.request else {"gamma": config.gamma}
+    return {
+        "n_training_episodes": run.episodes,
+        **({"learning_rate": config.alpha} if "alpha" in config.in_use() else {}),
+        "gamma": config.gamma,
+        "max_epsilon": config.epsilon,
+        "min_epsilon": config.epsilon_min,
+        "decay_rate": _decay_rate(run),
+    }
 
 
 def _world_entries(run: Run) -> Model:
@@ -182,7 +193,7 @@ def _world_entries(run: Run) -> Model:
 def _ungradable(what: str) -> InputError:
     return InputError(
         f"The course's graders call gym.make(env_id), and cannot score a world with {what}. "
-        "Leave out --course: a .json keeps the table with its world."
+        "A .json export keeps the table with its world."
     )
 
 
