@@ -235,7 +235,7 @@ def test_actions_wins_over_a_header_and_says_so():
     text = lines(",", "state,left,down,right,up\n", table=TABLE[:, [3, 1, 0, 2]])
     run = load(write("table.csv", text), actions="UDLR")
     assert np.array_equal(run.q_table, TABLE)
-    assert "replaces the file's own names" in run.notes[-1]
+    assert "replaces the table's own names" in run.notes[-1]
     run = load(write("policy.txt", drawn("LDRU")), actions="UDLR")
     assert np.array_equal(run.q_table, CHOSEN)
     assert "no effect" in run.notes[-1]

@@ -27,7 +27,7 @@ def with_bins_of(table: ForeignTable, request: Config, notes: list[str]) -> Conf
     if not any(continuous):
         return request
     if asked.bounds and not request.get("bounds"):
-        notes.append(f"The file does not give its bounds: assumed {as_text(asked.bounds)}.")
+        notes.append(f"It does not give its bounds: assumed {as_text(asked.bounds)}.")
     if request.get("bins"):
         _check_sizes(table, request)
         return request
@@ -41,7 +41,7 @@ def with_bins_of(table: ForeignTable, request: Config, notes: list[str]) -> Conf
             f"it does not show which bins of {asked.env} it is for, as a table shaped (bins..., "
             "actions) would. Give them, as with --bins 20."
         )
-    notes.append(f"The file does not give its bins: assumed {as_text(asked.bins)}.")
+    notes.append(f"It does not give its bins: assumed {as_text(asked.bins)}.")
     return request
 
 

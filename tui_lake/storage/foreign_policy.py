@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import isnan, prod
 from typing import Any
 
@@ -38,6 +38,8 @@ class ForeignPolicy:
     action_names: list[str] = field(default_factory=list)
     """What the file says that its numbers mean."""
     about: dict[str, Any] = field(default_factory=dict)
+    under_header: "ForeignPolicy | None" = None
+    """The rest of it, if its first line may be pandas' header: 0,1,2,3. Only the world can tell."""
 
     @property
     def cells(self) -> list[str]:
@@ -60,6 +62,9 @@ def policy_from(content: Any) -> ForeignPolicy | None:
     names = [key for key in content if isinstance(key, str)]
     if not content or table_keys(names) or is_action_set([n for n in names if n != "state"]):
         return None
+    if list(content) == ["0"] and isinstance(content["0"], dict):  # A frame of one column.
+        column = _from_mapping(content["0"])
+        return column and replace(column, could_be_table=True)
     if (key := policy_key(names)) is None:
         return _from_mapping(content)
     policy = policy_from(content[key])

@@ -23,6 +23,7 @@ ONLY_VALUES = (
     "it holds one number for each state, and not an action's. A state's value does not say what "
     "to do there: save the table of states x actions, or the policy."
 )
+AS_ROWS = 'Save a grid of actions as a plain list of rows (in pandas, orient="values")'
 _HALF = re.compile(r"q_?(?:table|values)?_?([12ab])(?:_?table|_?values)?", re.I)
 _INDEX = re.compile(r"-?\d{1,9}(?:\.0+)?|True|False")
 
@@ -40,6 +41,8 @@ class ForeignTable:
     sizes: tuple[int, ...] = ()
     """For an array of more than two dimensions, all but the last."""
     notes: list[str] = field(default_factory=list)
+    is_nested: bool = False
+    """Dicts in a dict have no rows: the outer keys may be states or, as pandas has it, actions."""
 
     def by_state_column(self) -> "ForeignTable":
         """A data frame can have a column of states as well as its own row numbers."""
@@ -89,6 +92,12 @@ def table_from(content: Any) -> ForeignTable:
     return table
 
 
+def numbers_columns(labels: Iterable[Any]) -> bool:
+    """Whether these are 0, 1, 2 and so on, as pandas labels what has no names."""
+    names = list(map(str, labels))
+    return bool(names) and names == [str(at) for at in range(len(names))]
+
+
 def table_keys(names: Iterable[str]) -> list[str]:
     """The name of the table among these, or those of Double Q-learning's two."""
     named = {name.lower(): name for name in names}
@@ -132,7 +141,7 @@ def _from_records(records: list[dict[Any, Any]]) -> ForeignTable:
         rows[state] = {k: v for k, v in record.items() if str(k).lower() not in ("state", "index")}
     if len(rows) < len(records):
         raise InputError("it lists a state more than once.")
-    return _from_mapping(rows)
+    return replace(_from_mapping(rows), is_nested=False)
 
 
 def _name_actions(table: ForeignTable, content: Mapping[Any, Any], depth: int = 0) -> None:
@@ -227,7 +236,7 @@ def _from_mapping(content: Mapping[Any, Any]) -> ForeignTable:
     else:
         by_state = zip(map(indices, content), rows, strict=True)
         cells = [(s, a, value) for s, row in by_state for a, value in row.items()]
-    return table_of_cells(cells)
+    return replace(table_of_cells(cells), is_nested=not by_action)
 
 
 def _state_and_action(key: Any) -> tuple[State, Any]:
@@ -245,7 +254,8 @@ def table_of_cells(cells: list[tuple[State, Any, Any]]) -> ForeignTable:
     for state, action, value in cells:
         if value is None or isinstance(value, str):
             place = f"state {', '.join(map(str, state))}, action {str(action)[:40]}"
-            raise InputError(f"{repr(value)[:40]} at {place} is not a number.")
+            hint = f" {AS_ROWS}." if value and (len(value) == 1 or actions_in(value)) else ""
+            raise InputError(f"{repr(value)[:40]} at {place} is not a number.{hint}")
     values = _numbers([value for _, _, value in cells])
     row_of = {state: row for row, state in enumerate(dict.fromkeys(cell[0] for cell in cells))}
     names = list(dict.fromkeys(action for _, action, _ in cells))

@@ -11,7 +11,7 @@ from tui_lake.storage.binned_table import binned_world_of
 from tui_lake.storage.foreign_policy import ForeignPolicy
 from tui_lake.storage.foreign_table import ForeignTable
 from tui_lake.storage.policy_fitting import as_shape
-from tui_lake.storage.table_fitting import count_from_one
+from tui_lake.storage.table_fitting import count_from_one, is_a_grid_of
 from tui_lake.worlds.catalogue import asked_of_world, build_world, built_in_kinds
 
 _WORLDS = dict(
@@ -25,6 +25,9 @@ _WORLDS = dict(
 
 
 def world_of_table(table: ForeignTable) -> dict[str, str]:
+    for (n_states, _), world in _WORLDS.items():
+        if n_states == table.rows.size and is_a_grid_of(table, build_world(Config(**world))):
+            return world  # In which it is then refused for what it is.
     guess = binned_world_of(table) or _world_of(table) or _world_of(table.turned())
     if guess:
         return guess

@@ -1,6 +1,7 @@
 """Making a run of another program's table or policy."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from math import prod
 from typing import Any
@@ -12,7 +13,7 @@ from tui_lake.errors import InputError
 from tui_lake.storage import course
 from tui_lake.storage.binned_table import with_bins_of
 from tui_lake.storage.foreign_policy import WHOLE, ForeignPolicy, policy_from
-from tui_lake.storage.foreign_table import ForeignTable, table_from
+from tui_lake.storage.foreign_table import ForeignTable, numbers_columns, table_from
 from tui_lake.storage.guessing import world_of_policy, world_of_table
 from tui_lake.storage.policy_cells import action_order
 from tui_lake.storage.policy_fitting import as_shape, fit_policy, is_laid_out_for
@@ -46,12 +47,26 @@ class _Found:
 def run_of(content: Any, settings: Mapping[str, Any], actions: Actions = None) -> Run:
     """A run of a table or a policy in an array, a list, a dict or a data frame."""
     if hasattr(content, "to_dict"):
-        content = content.to_dict()
+        content = _of_frame(content)
     elif hasattr(content, "__array__"):
         content = np.asarray(content)
     elif isinstance(content, Mapping):
         content = dict(content)
     return run_of_either(policy_from(content), lambda: table_from(content), settings, actions)
+
+
+def _of_frame(frame: Any) -> Any:
+    """`to_dict` goes by column, which is plain only where the columns have names."""
+    index, columns = list(getattr(frame, "index", ())), getattr(frame, "columns", ())
+    if len(set(index)) < len(index):
+        raise InputError("its index lists a state more than once.")
+    if not (index and len(columns) and all(str(name).isdecimal() for name in columns)):
+        return frame.to_dict()
+    if numbers_columns(index) and numbers_columns(columns):
+        return frame.to_numpy()
+    if len(columns) == 1:
+        return {"0": frame.iloc[:, 0].to_dict()}
+    return {"data": frame.to_numpy(), "index": index, "columns": list(map(str, columns))}
 
 
 def run_of_either(
@@ -61,7 +76,11 @@ def run_of_either(
     actions: Actions,
 ) -> Run:
     """The policy, if there can be one and its world agrees; otherwise the table."""
+    has_header = policy is not None and _has_header(policy, settings)
+    policy = policy.under_header if policy and has_header else policy
     if policy and (found := _world_for_policy(policy, settings)):
+        if has_header:
+            found.notes.append("Its first line was taken to be a header, as pandas writes one.")
         order = _order(actions, found.world)
         values = fit_policy(policy, found.world, order, found.notes)
         return _run(found, values, "policy", settings)
@@ -93,6 +112,15 @@ def reordered(run: Run, actions: Actions) -> Run:
 
 def _order(actions: Actions, world: World) -> list[int] | None:
     return None if actions is None else action_order(actions, world.actions)
+
+
+def _has_header(policy: ForeignPolicy, settings: Mapping[str, Any]) -> bool:
+    """A first line of 0,1,2,3 is a header if the rest is a whole policy."""
+    if rest := policy.under_header:
+        with suppress(InputError):
+            found = _world_for_policy(rest, settings)
+            return found is not None and is_laid_out_for(rest, found.world)
+    return False
 
 
 def _world_for_policy(policy: ForeignPolicy, settings: Mapping[str, Any]) -> _Found | None:
@@ -158,7 +186,7 @@ def _run(found: _Found, values: Floats, source: Source, settings: Mapping[str, A
     run = run_from_table(config, values, source)
     run.course_recipe = found.recipe
     if "initial_value" in settings:
-        notes.append("initial_value has no effect on a table that is read from a file.")
+        notes.append("initial_value has no effect on an imported table.")
 
     run.ice_is_assumed = world.has_ice and not found.own.keys() & {"slippery", "success_rate"}
     assumed = ["world"] if found.is_guessed else []
@@ -166,8 +194,9 @@ def _run(found: _Found, values: Floats, source: Source, settings: Mapping[str, A
         assumed.append("ice")
     if assumed:
         shape = ", from its shape" if "world" in assumed else ""
+        what = "policy" if source == "policy" else "table"
         notes.insert(
-            0, f"The file does not name its {' or '.join(assumed)}: assumed {world.title}{shape}."
+            0, f"The {what} does not name its {' or '.join(assumed)}: assumed {world.title}{shape}."
         )
     run.notes += notes
     return run

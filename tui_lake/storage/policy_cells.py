@@ -60,5 +60,5 @@ def action_order(names: str | Sequence[str | int], actions: Sequence[Action]) ->
     ours = ",".join(action.name for action in actions[:8]) + ",..." * (len(actions) > 8)
     raise InputError(
         f"--actions must name each of the world's {len(actions)} actions once ({ours}), in the "
-        f"file's order; not {str(names)[:80]!r}."
+        f"table's order; not {str(names)[:80]!r}."
     )

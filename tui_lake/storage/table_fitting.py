@@ -4,7 +4,13 @@ import numpy as np
 
 from tui_lake.errors import InputError
 from tui_lake.storage.action_names import column_order, is_action_set, numbered_order
-from tui_lake.storage.foreign_table import ONLY_VALUES, ForeignTable, State
+from tui_lake.storage.foreign_table import (
+    AS_ROWS,
+    ONLY_VALUES,
+    ForeignTable,
+    State,
+    numbers_columns,
+)
 from tui_lake.worlds.model import Floats
 from tui_lake.worlds.observations import state_number
 from tui_lake.worlds.world import World
@@ -16,14 +22,24 @@ def fit_table(
     table: ForeignTable, world: World, order: list[int] | None, notes: list[str]
 ) -> Floats:
     """`order` has our action for each of its columns, if the user has said."""
-    _refuse_one_number_a_state(table, world)
+    if is_a_grid_of(table, world):
+        raise _not_a_table(table, world)
     notes += table.notes
     ours = world.actions
     if len(table.rows) == len(ours) != table.rows.shape[1]:
         turned = table.turned()
-        if turned.states or turned.rows.shape == world.shape:
+        is_whole = turned.rows.shape == world.shape
+        if turned.states or is_whole:
+            is_named = is_action_set(turned.action_names)
+            if not (is_whole or is_named) and _are_actions(table, world):
+                raise _not_a_table(table, world)
+            if not table.is_nested:
+                notes.append("The table has a row for each action, so it was turned around.")
             table = turned
-            notes.append("The table has a row for each action, so it was turned around.")
+    elif table.is_nested and numbers_columns(table.action_names) and len(table.rows) == len(ours):
+        notes.append(
+            'Its outer keys were taken to be states. From pandas, that needs orient="index".'
+        )
     rows = _in_our_order(table, world, order, notes)
 
     if table.states is not None and rows.shape[1] == len(ours):
@@ -32,7 +48,7 @@ def fit_table(
         values[places] = rows
         needed = int(world.playable.sum())
         if missing := needed - int(world.playable[places].sum()):
-            notes.append(f"{missing:,} of {needed:,} states are not in the file: taken as zeros.")
+            notes.append(f"{missing:,} of {needed:,} states are not in the table: taken as zeros.")
     else:
         values = rows
 
@@ -59,18 +75,29 @@ def layouts(world: World) -> list[tuple[int, ...]]:
     return shapes
 
 
-def _refuse_one_number_a_state(table: ForeignTable, world: World) -> None:
-    rows = table.rows
-    if rows.shape == world.shape or rows.shape not in layouts(world):
-        return
+def is_a_grid_of(table: ForeignTable, world: World) -> bool:
+    """Whether it seems to hold one number for each state, laid out as the world is."""
+    shape = table.rows.shape
+    if world.shape in (shape, shape[::-1]) or is_action_set(table.action_names):
+        return False
     if table.states is None:
-        raise InputError(ONLY_VALUES)
-    are_actions = rows.any() and np.isin(rows, range(-1, len(world.actions))).all()
-    if are_actions and not is_action_set(table.action_names):
-        raise InputError(
-            f"its {len(rows)}x{rows.shape[1]} whole numbers may be a policy or part of a table. "
-            "Save a policy as a plain list of rows, and a table with all of its states."
-        )
+        return shape in layouts(world)
+    is_a_frame = numbers_columns(table.action_names) and numbers_columns(s[0] for s in table.states)
+    fits = shape in layouts(world) or (table.is_nested and shape[::-1] in layouts(world))
+    return fits and (is_a_frame or _are_actions(table, world))
+
+
+def _are_actions(table: ForeignTable, world: World) -> bool:
+    return bool(table.rows.any() and np.isin(table.rows, range(-1, len(world.actions))).all())
+
+
+def _not_a_table(table: ForeignTable, world: World) -> InputError:
+    if not _are_actions(table, world):
+        return InputError(ONLY_VALUES)
+    return InputError(
+        "its whole numbers may be a policy or part of a table, and either way round. "
+        f"{AS_ROWS}, in the shape of {world.title}; or a table with all of its states."
+    )
 
 
 def _in_our_order(
@@ -82,7 +109,7 @@ def _in_our_order(
         return table.rows
     if given:
         if is_action_set(theirs):
-            notes.append(f"--actions replaces the file's own names ({', '.join(theirs)}).")
+            notes.append(f"--actions replaces the table's own names ({', '.join(theirs)}).")
         by_number = numbered_order(theirs) if len(theirs) == len(ours) else None
         rows = table.rows[:, by_number] if by_number and not is_action_set(theirs) else table.rows
         return rows[:, np.argsort(given)]
@@ -103,7 +130,7 @@ def places_of(states: list[State], world: World, notes: list[str]) -> list[int]:
         return [state[0] for state in states]  # Row numbers, whatever the observations.
     is_whole = len(states) == world.n_states
     if is_whole and world.observation_parts[0].start != 1 and count_from_one(states):
-        notes.append("The file numbers its states from 1; here they count from 0.")
+        notes.append("It numbers its states from 1; here they count from 0.")
         return [state[0] - 1 for state in states]
     places = [_number(state, world) for state in states]
     if len(set(places)) < len(places):

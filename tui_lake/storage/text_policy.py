@@ -9,7 +9,7 @@ from tui_lake.config.limits import MAX_STATES
 from tui_lake.errors import InputError
 from tui_lake.storage.action_names import ARROWS, is_action_set, is_action_word, listed_actions
 from tui_lake.storage.foreign_policy import WHOLE, ForeignPolicy, policy_key
-from tui_lake.storage.foreign_table import indices
+from tui_lake.storage.foreign_table import indices, numbers_columns
 from tui_lake.storage.policy_cells import is_mark
 
 _MAX_LENGTH = 64 * MAX_STATES
@@ -49,6 +49,8 @@ def parse_policy(text: str) -> ForeignPolicy | None:
             raise InputError(f"line {number}, {line[:40]!r}, is not a row of actions.")
     texts = [*remarks.values(), "\n".join(remarks.values())]
     policy.action_names = max(map(listed_actions, texts), key=len)
+    if policy.under_header:
+        policy.under_header.action_names = policy.action_names
     if policy.could_be_table and any(is_action_set(_split(t)[-2:]) for t in texts if "=" not in t):
         return None  # Actions head its columns.
     return policy
@@ -130,11 +132,19 @@ def _drawn(lines: Lines) -> tuple[ForeignPolicy, Collection[int]] | None:
     has_numbers = any(map(WHOLE.fullmatch, cells))
     if not cells or (has_numbers and any(map(is_action_word, cells))):
         return None
+    policy = _of_rows(rows)
+    if len(rows) > 1 and numbers_columns(rows[0]):
+        policy.under_header = _of_rows(rows[1:])
+    return policy, found.keys()
+
+
+def _of_rows(rows: list[list[str]]) -> ForeignPolicy:
+    cells = [cell for row in rows for cell in row]
     height, width = len(rows), max(map(len, rows))
     if 1 in (height, width):
-        return ForeignPolicy([cells], (len(cells),)), found.keys()
-    could_be_table = has_numbers and not {"H", "G"} & set(cells)
-    return ForeignPolicy(rows, (height, width), could_be_table=could_be_table), found.keys()
+        return ForeignPolicy([cells], (len(cells),))
+    could_be_table = any(map(WHOLE.fullmatch, cells)) and not {"H", "G"} & set(cells)
+    return ForeignPolicy(rows, (height, width), could_be_table=could_be_table)
 
 
 def _split(line: str) -> list[str]:
@@ -185,7 +195,7 @@ def _without_labels(rows: list[list[str]]) -> list[list[str]]:
     while len(rows) > 1 and all(row[-1:] == [""] for row in rows[:-1]):
         rows = [row[:-1] if row[-1:] == [""] else row for row in rows]
     header, body = [cell for cell in rows[0] if cell], rows[1:]
-    if not body or header != [str(column) for column in range(len(header))]:
+    if not body or (header and not numbers_columns(header)):
         return rows
     if all(row[:1] == [str(at)] and len(row) == len(header) + 1 for at, row in enumerate(body)):
         return [row[1:] for row in body]
