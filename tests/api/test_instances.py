@@ -113,6 +113,13 @@ def test_wrappers_of_actions_and_observations_count():
         assert evaluate(table, env=wrapped).score.sample.mean_return < 1
 
 
+def test_a_lake_with_other_actions_says_why_it_has_no_policy_figure():
+    run = evaluate(np.zeros((16, 4)), env=wrappers.TransformAction(lake(), lambda a: 3 - a, None))
+    for draw in (run.plot, lambda name: run.export("policy.png", name)):
+        with pytest.raises(InputError, match=r"no grid.*actions and observations.*heatmap"):
+            draw("policy")
+
+
 def test_the_time_limit_is_the_step_limit():
     assert solve(env=wrappers.TimeLimit(Corridor(with_p=True), 2)).score.best_return == 0
     assert solve(env=wrappers.TimeLimit(Corridor(with_p=True), 3)).score.best_return == 1

@@ -16,7 +16,18 @@ from matplotlib.figure import Figure
 
 from tests.conftest import ROOT
 from tests.test_compiling import run_python
-from tui_lake import Config, InputError, Run, evaluate, load, make_env, solve, train
+from tui_lake import (
+    Config,
+    InputError,
+    QLearningAgent,
+    Run,
+    evaluate,
+    load,
+    make_env,
+    solve,
+    sweep,
+    train,
+)
 from tui_lake.api import progress
 from tui_lake.config import SETTINGS
 from tui_lake.config.keywords import Keywords
@@ -131,6 +142,14 @@ def test_a_copy_goes_on_as_the_original_does(copied, settings):
         (lambda run: train({"alpha": 0.1}), r"config must be a Config.*Config\(\*\*settings\)"),
         (lambda run: solve(gymnasium.make("Taxi-v4")), "config must be.*env="),
         (lambda run: solve(Config(), ARRAYS), "method must be"),
+        (lambda run: train(gamma=0.9), r"not gamma.*Config\(gamma="),
+        (lambda run: solve(map="8x8"), r"Config\(map="),
+        (lambda run: sweep(learning_rate=0.1), r"Config\(alpha="),
+        (lambda run: evaluate(run, zzz=1), r"takes table, config, env, actions; not zzz\.$"),
+        (lambda run: Config(env=gymnasium.make("Taxi-v4")), r"train\(Config\(\), env="),
+        (lambda run: Config(env=ARRAYS), r"train\(Config\(\), env="),
+        (lambda run: evaluate(np.ones((9, 4))), r"with Config\(map=\.\.\.\) or env="),
+        (lambda run: run.export("q.csv", course=True), r"ending in \.pkl"),
         (lambda run: make_env({}), "config must be"),
         (lambda run: train(env=list(ARRAYS)), "env must be"),
         (lambda run: train(env=gymnasium.make_vec("Taxi-v4", 2)), "env must be one"),
@@ -156,6 +175,14 @@ def test_a_copy_goes_on_as_the_original_does(copied, settings):
 def test_a_wrong_argument_is_named(call, message, classic):
     with pytest.raises(InputError, match=message):
         call(classic)
+
+
+def test_an_agent_is_scored_by_its_table_with_no_word_of_a_file():
+    agent = QLearningAgent(16, 4)
+    agent.q_table = solve().q_table
+    run = evaluate(agent)
+    assert run.score.success == pytest.approx(0.740165, abs=1e-6)
+    assert run.notes[0].startswith("The table does not name its world")
 
 
 def test_the_keywords_are_the_settings():

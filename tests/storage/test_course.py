@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-from tui_lake import Config, Run, load, solve, train
+from tui_lake import Config, Run, evaluate, load, solve, train
 from tui_lake.training.starting import new_run
 
 RECIPE = {
@@ -145,6 +145,30 @@ def test_an_import_is_held_to_the_environments_own_step_limit():
     course_file(table, env_id="FrozenLake-v1", map_name="8x8", max_steps=200)
     assert load("in.pkl").score.success == pytest.approx(0.631738, abs=1e-6)
     assert load("in.pkl", max_steps=200).score.success == pytest.approx(0.862955, abs=1e-6)
+
+
+def test_python_writes_the_hand_in_that_the_command_does(lake, classic):
+    classic.save("run.npz")
+    assert classic.export("mine.pkl", course=True) == [Path("mine.pkl")]
+    np.testing.assert_equal(pickle.loads(Path("mine.pkl").read_bytes()), exported(lake)[0])
+
+
+def test_no_recipe_is_made_up_for_what_was_not_trained_here():
+    table = (solved := solve(Config(gamma=0.95))).q_table
+    partial = {"env_id": "FrozenLake-v1", "qtable": table, "learning_rate": 0.7}
+    recipe = {"n_training_episodes", "learning_rate", "gamma", "max_epsilon", "min_epsilon"}
+    for run, known in (
+        (evaluate(table.argmax(axis=1)), {}),
+        (evaluate(table), {}),
+        (evaluate(table, Config(gamma=0.9)), {"gamma": 0.9}),
+        (evaluate(partial), {"learning_rate": 0.7}),
+        (solved, {"gamma": 0.95}),
+        (train(Config(algorithm="value-iteration", gamma=0.95)), {"gamma": 0.95}),
+    ):
+        run.export("out.pkl", course=True)
+        model = pickle.loads(Path("out.pkl").read_bytes())
+        assert {key: model[key] for key in model.keys() & {*recipe, "decay_rate"}} == known
+        assert np.array_equal(load("out.pkl").q_table.argmax(axis=1), table.argmax(axis=1))
 
 
 def test_training_on_replaces_the_recipe(lake):

@@ -84,16 +84,39 @@ class Run(training.Run):
         from tui_lake.render.figures import FIGURES
         from tui_lake.render.run_view import RunView
 
+        self._check_figure(name)
         view = RunView.of(self)
         return displayable(FIGURES[render.export.figure_named(view, name)](view))
 
-    def export(self, path: str | PathLike[str], figure: str | None = None) -> list[Path]:
-        """Write the table or figures, as the `export` command does. Returns the files."""
-        return render.export.export(self, render.export.plan_export(self, as_path(path), figure))
+    def export(
+        self, path: str | PathLike[str], figure: str | None = None, *, course: bool = False
+    ) -> list[Path]:
+        """Write the table or figures, as the `export` command does. Returns the files.
+
+        With `course`, a `.pkl` is the Hugging Face course's dict.
+        """
+        from tui_lake.storage.course import export_for_course
+
+        self._check_figure(figure)
+        plan = render.export.plan_export(self, out := as_path(path), figure)
+        if not course:
+            return render.export.export(self, plan)
+        if out.suffix.lower() != ".pkl":
+            raise InputError("course=True writes a pickle: give a path ending in .pkl.")
+        export_for_course(self, out)
+        return [out]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a run file, replacing any file of that name in one step."""
         write_run(self, as_path(path))
+
+    def _check_figure(self, name: str | None) -> None:
+        if name == "policy" and self.world.grid is None:
+            raise InputError(
+                f"There is no policy figure, as {self.world.title} has no grid to draw on. An "
+                "instance gets a built-in world's only if its actions and observations are that "
+                'world\'s own. The "heatmap" figure shows the table.'
+            )
 
     @cached_property
     def _actor(self) -> Actor:

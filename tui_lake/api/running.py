@@ -6,6 +6,7 @@ from typing import Any
 
 import gymnasium
 
+from tui_lake.api.mistakes import takes_a_config, without_flags
 from tui_lake.api.progress import signs_of_life
 from tui_lake.api.requests import Env, as_path, foreign_to, is_made, request_for
 from tui_lake.api.run import Run
@@ -24,6 +25,7 @@ def new_run(config: Config | Settings) -> training.Run:
     return starting.new_run(with_its_policy(config) if isinstance(config, Config) else config)
 
 
+@takes_a_config
 def train(config: Config | Settings | None = None, *, env: Env | None = None) -> Run:
     """Train from scratch to the end. Given a run's `config`, this repeats that run.
 
@@ -33,10 +35,11 @@ def train(config: Config | Settings | None = None, *, env: Env | None = None) ->
         config if isinstance(config, Settings) and env is None else request_for(config, env)
     )
     for note in run.notes:
-        warnings.warn(note, stacklevel=2)
+        warnings.warn(note, stacklevel=3)
     return _to_its_end(run)
 
 
+@takes_a_config
 def solve(
     config: Config | Settings | None = None, method: str | None = None, *, env: Env | None = None
 ) -> Run:
@@ -57,6 +60,7 @@ def solve(
         return Run.of(starting.solved(request, method))
 
 
+@takes_a_config
 def evaluate(
     table: Any,
     config: Config | Settings | None = None,
@@ -64,7 +68,7 @@ def evaluate(
     env: Env | None = None,
     actions: Any = None,
 ) -> Run:
-    """Score a table or a policy: an array, a list, a dict, a data frame, a run or a file's path.
+    """Score a table or a policy: an array, list, dict, data frame, agent, run or file's path.
 
     `actions` says what a table's columns are, or a policy's numbers: "up,right,down,left".
     """
@@ -80,9 +84,11 @@ def evaluate(
             request = request_for(config, env)
             catalogue.build_world(request)  # So that its faults are not put down to the table.
             try:
-                run = _only_in(run_of(table, request, actions), request, env)
+                content = getattr(table, "q_table", table)  # As an agent keeps it.
+                run = _only_in(run_of(content, request, actions), request, env)
             except InputError as error:
-                raise InputError(f"table: {error}") from None
+                raise InputError(f"table: {without_flags(str(error))}") from None
+            run.notes = list(map(without_flags, run.notes))
         _ = run.score  # Now, as an instance may be changed or closed later.
     return Run.of(run)
 
@@ -94,6 +100,7 @@ def load(
     return Run.of(_opened(path, Config(**settings), env, actions))
 
 
+@takes_a_config
 def make_env(config: Config | Settings, render_mode: str | None = None) -> gymnasium.Env[Any, Any]:
     """The world as a Gymnasium environment, with its step limit."""
     return catalogue.make_env(request_for(config), render_mode)

@@ -8,6 +8,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+from tui_lake.api.mistakes import takes_a_config
 from tui_lake.api.progress import PATIENCE, progress_bar
 from tui_lake.api.requests import Env, foreign_to, is_made, request_for
 from tui_lake.api.sweep_result import SweepResult
@@ -30,6 +31,7 @@ from tui_lake.worlds.catalogue import build_world
 MAX_JOBS = 1024
 
 
+@takes_a_config
 def sweep(
     config: Config | Settings | None = None,
     vary: Mapping[str, Iterable[Any]] | None = None,
@@ -54,14 +56,14 @@ def sweep(
     warm_up(plan)
     results = Results(plan) if out is None else begin(plan, Path(out), force=force)
     for note in results.sweep.notes():
-        warnings.warn(note, stacklevel=2)
+        warnings.warn(note, stacklevel=3)
 
     result = carry_out(results, rank_by, jobs, scheduler, patience=PATIENCE)
     if results.errors:
         failed = f"{count(len(results.errors), 'run')} failed. {result.failures[0]}"
         if len(results.errors) == results.done:
             raise LakeError(failed)
-        warnings.warn(failed, stacklevel=2)
+        warnings.warn(failed, stacklevel=3)
     result.write_figures()
     return result
 

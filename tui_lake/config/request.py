@@ -123,6 +123,11 @@ def _stem(env: str | WorldFile) -> str:
 
 
 def _checked(setting: Setting, typed: Any) -> Any:
+    if setting.name == "env" and (isinstance(typed, tuple) or hasattr(typed, "action_space")):
+        raise InputError(
+            "A Config takes a world's name. Give an instance or arrays beside it, as in "
+            "train(Config(), env=env)."
+        )
     value = understand(setting, typed)
     if setting.name == "algorithm":
         if isinstance(value, Algorithm):
