@@ -18,7 +18,7 @@ def test_the_panes_cover_the_screen_once_and_each_can_be_drawn_in(width, height,
     covered = np.zeros((height, width), int)
     for region in regions.values():
         assert region.width >= 20
-        assert region.height >= 4
+        assert region.height >= 5  # Its border, and the three rows that a pane draws in.
         covered[region.y : region.bottom, region.x : region.right] += 1
     assert (covered == 1).all()
     assert sum(region.area for region in regions.values()) == width * height

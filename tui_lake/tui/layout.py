@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 ALL_PANES_FROM = (78, 20)
 _BORDERS = 2
 _EXPLANATION_ROWS = 19
+_LEAST_REPLAY_ROWS = 5
 
 Regions = dict[str, Region]
 
@@ -81,7 +82,8 @@ def _beside(width: int, height: int, shape: Shape) -> Regions:
     if left >= ALL_PANES_FROM[0]:
         top = round(0.45 * height)
         return _form_and_chart(left, top) | table | {"replay": Region(0, top, left, height - top)}
-    form, chart = min(round(0.3 * height), 12), max(round(0.38 * height), 10)
+    chart = max(round(0.38 * height), 10)
+    form = min(round(0.3 * height), 12, height - chart - _LEAST_REPLAY_ROWS)
     return table | {
         "config": Region(0, 0, left, form),
         "training": Region(0, form, left, chart),

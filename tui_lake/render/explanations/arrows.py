@@ -7,13 +7,11 @@ from tui_lake.analysis.scores import optimum
 from tui_lake.render.explanations.outcomes import outcome_lines, possible
 from tui_lake.render.run_view import RunView
 from tui_lake.render.terminal.cells import short
-from tui_lake.render.terminal.grid import leading_actions
+from tui_lake.render.terminal.grid import LISTED_ACTIONS, distinct_actions, leading_actions
 from tui_lake.render.terminal.look import Look
 from tui_lake.text import number, percent, printable
 from tui_lake.worlds.grid import Tile
 from tui_lake.worlds.model import Floats
-
-_LISTED_ACTIONS = 6
 
 
 def looks_odd(run: RunView, state: int) -> bool:
@@ -48,7 +46,7 @@ def explain_arrow(run: RunView, state: int, look: Look) -> list[Text]:
     columns = [learned, *["exact" if run.config.policy else "optimal"] * (best is not None)]
     columns += ["tries"] * has_tries
     lines.append(Text(f"{'':12}" + "".join(f"{name:>9}" for name in columns), muted))
-    for index in leading_actions(run, state, _LISTED_ACTIONS):
+    for index in leading_actions(run, state, LISTED_ACTIONS):
         cells = [short(run.table[state, index], 6)]
         if best is not None:
             cells.append(short(best[index] - run.potential[state], 6))
@@ -112,7 +110,8 @@ def _verdict(run: RunView, state: int, best: Floats) -> str:
         verdict += f"it {chance}, against {percent(worst)} for {actions[riskiest].label}."
     else:
         verdict += "on average its outcomes are worth the most."
-    if others := [actions[at].label for at in equals if at != right]:
+    distinct = distinct_actions(run, state)
+    if others := [actions[at].label for at in equals if at != right and at in distinct]:
         verdict += (
             f" In truth, just as good: {', '.join(others[:3])}{' and more' * (len(others) > 3)}."
         )

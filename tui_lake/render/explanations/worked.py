@@ -50,7 +50,7 @@ class WorkedStep:
     @property
     def marks(self) -> dict[int, str]:
         step = self.report.step
-        touched = dict.fromkeys([*self.traces, *(change[0] for change in self.changes)], "··")
+        touched = dict.fromkeys([*self.traces, *(change[0] for change in self.changes)], "••")
         return touched | {step.next_state: "()", step.state: "[]"}
 
 

@@ -43,6 +43,8 @@ class Size(NamedTuple):
 
 
 SMALLEST = Size(2, 1)
+NUMBERED = 9
+"""The width from which a cell of one row has a number beside its arrow, clear of the cursor."""
 
 
 class Writing(NamedTuple):
@@ -120,6 +122,8 @@ def fit(
     if across < SMALLEST.width or down < 1:
         return None
     down = min(down, 1 if gaps and across < 4 else (across + 1) // 2)
+    if gaps and down == 1 and across >= NUMBERED and grid.is_a_place:
+        return Size(NUMBERED, 1)
     across = min(across, int(widest * down) + 1 + (down == 1 and gaps))
     return Size(across - 1, down - 1, True) if gaps and down >= 4 else Size(across, down)
 

@@ -18,6 +18,8 @@ from tui_lake.text import clipped, count, printable
 from tui_lake.worlds.actions import Action
 from tui_lake.worlds.grid import Grid
 
+LISTED_ACTIONS = 6
+
 _WIDEST = 4.6
 _CLOSE_UP_WIDTH = 14
 _BETWEEN_CHARTS = 2
@@ -51,8 +53,7 @@ class PolicyGrid:
         """The grid in the middle of this space, with as much of the legend as there is room for."""
         legend, state = self.legend(width), describe_state(self.run, focus, self.look, width)
         is_lone = self.grid.n_layers > 1 and not _paired_size(self.grid, width, height)
-        lone = Text(printable(self.grid.describe_layer(self.grid.locate(focus)[2])))
-        notes = [first_that_fits(width, lone)] * is_lone
+        notes = self._layer_name(width, focus) * is_lone
         both = Text.assemble(legend, "    " * bool(legend), state)
         best = table_size(self.grid, width, height - 1 - len(notes))
         if both.cell_len <= width:
@@ -64,7 +65,7 @@ class PolicyGrid:
             state = describe_state(self.run, focus, self.look, width - brief.cell_len - 2)
             notes.append(Text.assemble(brief, "  ", state) if width > 42 else legend)
         if not table_size(self.grid, width, height):
-            return self._with_overview(width, height, focus)
+            return self._scrolled(width, height, focus) or self._with_overview(width, height, focus)
         while not self.shows_whole(width, height, len(notes)):
             notes.pop(0 if len(notes) == 1 else 1)
         lines = centred(self.lines(width, height - len(notes), focus), width)
@@ -81,13 +82,35 @@ class PolicyGrid:
         grid, size = self.grid, table_size(self.grid, width, height)
         if size is None or not _paired_size(grid, width, height):
             return self._cells(size or SMALLEST, width, height, focus)
+        return self._pair(size, width, height, focus)
+
+    def _pair(self, size: Size, width: int, height: int, focus: int) -> list[Text]:
+        grid, (row, column, _) = self.grid, self.grid.locate(focus)
         charts, left, span = [], margins(grid)[0], grid.width * size.outer[0]
         for layer in (0, 1):
-            corner = int(grid.states[layer].max())
             name = " " * left * (not layer) + clipped(grid.describe_layer(layer), span).center(span)
-            cells = self._cells(size, width, height, corner, row_labels=not layer)
+            level = grid.state_at(row, column, layer)
+            cells = self._cells(size, width, height - 1, level, row_labels=not layer)
             charts.append([Text(printable(name), "bold"), *cells])
         return beside(charts[0], left + span + _BETWEEN_CHARTS, charts[1])
+
+    def _scrolled(self, width: int, height: int, focus: int) -> list[Text]:
+        """A chart that is only a few rows too tall keeps its width, and follows the focus."""
+        grid, enough = self.grid, self.grid.height + 2
+        size = table_size(grid, width, enough)
+        if grid.is_a_place or size is None or 4 * height < 3 * enough:
+            return []
+        notes = [self.legend(width)]
+        if _paired_size(grid, width, enough):
+            lines = self._pair(size, width, height - 1, focus)
+        else:
+            notes[:0] = self._layer_name(width, focus) * (grid.n_layers > 1)
+            lines = self._cells(size, width, height - len(notes), focus)
+        return [*centred(lines, width), *(centred([note], width)[0] for note in notes)]
+
+    def _layer_name(self, width: int, focus: int) -> list[Text]:
+        name = self.grid.describe_layer(self.grid.locate(focus)[2])
+        return [first_that_fits(width, Text(printable(name)))]
 
     def legend(self, width: int) -> Text:
         look, muted, inks = self.look, self.look.style("muted"), self._colours.inks()
@@ -182,7 +205,7 @@ class PolicyGrid:
                 room,
             )
         if grid.n_layers > 1:
-            notes.insert(0, first_that_fits(room, Text(printable(grid.describe_layer(layer)))))
+            notes[:0] = self._layer_name(room, focus)
         size = Size(6, 2) if min(room // 6, (height - len(notes)) // 2) >= 7 else Size(3, 1)
         close_up = [*self._cells(size, room, height - len(notes), focus), *notes]
         return centred(
@@ -193,16 +216,30 @@ class PolicyGrid:
 def first_focus(run: RunView) -> int:
     """A start; or in a world that is no place, the state that the agent has seen most."""
     world, grid = run.world, run.world.grid
-    if run.steps and not (grid and grid.is_a_place):
+    if run.steps and not run.plan and not (grid and grid.is_a_place):
         return int(run.visits.sum(axis=1).argmax())
     if world.model:
-        return int((world.model.start * world.playable).argmax())
+        start = int((world.model.start * world.playable).argmax())
+        if grid is None or grid.shows(start):
+            return start
     return grid.state_at(grid.height // 2, grid.width // 2, grid.usual_layer) if grid else 0
 
 
 def leading_actions(run: RunView, state: int, most: int) -> list[int]:
     """All the actions, or where they are too many to list, the best ones; in their own order."""
-    return sorted(np.argsort(-run.table[state], kind="stable")[:most].tolist())
+    return sorted(distinct_actions(run, state)[:most])
+
+
+def distinct_actions(run: RunView, state: int) -> list[int]:
+    """The best first. Of many, some may only repeat another, as stakes above the capital do."""
+    model, ranked = run.world.model, np.argsort(-run.table[state], kind="stable").tolist()
+    if model is None or len(ranked) <= LISTED_ACTIONS:
+        return list(ranked)
+    outcomes = (model.probability, model.next_state, model.reward, model.terminated)
+    firsts: dict[bytes, int] = {}
+    for action in ranked:
+        firsts.setdefault(b"".join(part[state, action].tobytes() for part in outcomes), action)
+    return list(firsts.values())
 
 
 def describe_state(run: RunView, state: int, look: Look, width: int) -> Text:

@@ -43,8 +43,10 @@ def stage_entries(run: RunView) -> list[tuple[int, tuple[str, ...], bool]]:
         return entries
     for number in (1, 2, 3, *(k * 10**power for power in range(1, 8) for k in (1, 3))):
         if number <= len(history.length):
-            change = f"{history.residual[number - 1]:.2g}"
-            entries.append((number, (f"largest change {change}", f"change {change}"), False))
+            change = history.residual[number - 1]
+            brief = (f"change {change:.2g}", f"change {change:.0e}")
+            entries.append((number, (f"largest {brief[0]}", *brief), False))
     if run.is_finished and len(turns := history.new_arrows.nonzero()[0]):
-        entries.append((int(turns[-1]) + 1, ("last change of an arrow", "last new arrow"), True))
+        wordings = ("last change of an arrow", "last new arrow", "last arrow")
+        entries.append((int(turns[-1]) + 1, wordings, True))
     return entries

@@ -9,7 +9,16 @@ from rich.style import Style
 from tui_lake.render.layers import Layer
 from tui_lake.render.run_view import RunView
 from tui_lake.render.terminal import tiles
-from tui_lake.render.terminal.cells import SMALLEST, Cell, Size, Writing, arrows, cell, short
+from tui_lake.render.terminal.cells import (
+    NUMBERED,
+    SMALLEST,
+    Cell,
+    Size,
+    Writing,
+    arrows,
+    cell,
+    short,
+)
 from tui_lake.render.terminal.look import LEVELS, Look, level, quieter
 from tui_lake.worlds.actions import Action
 from tui_lake.worlds.grid import Grid
@@ -97,7 +106,8 @@ def painter(colours: Colouring, grid: Grid, size: Size) -> Callable[[int], Cell]
         if (landmark := grid.landmark(state)) and size.width >= 3:
             colour = grid.tile(state).colour
             style = look.painted(colour) if colour else _BOLD
-            writings.append(Writing(landmark, 0, style, int(size.width > 8) + (size.width > 12)))
+            inset = (size.height > 1) * ((size.width > 8) + (size.width > 12))
+            writings.append(Writing(landmark, 0, style, inset))
         return cell(size, ground, *tiles.scenery(grid, state, size, ground), *writings)
 
     if size != SMALLEST or grid.sights or grid.fences or layer.name == "falls":
@@ -119,14 +129,14 @@ def _contents(
 ) -> list[Writing]:
     """The mark of the best actions comes first."""
     (width, height, _), quiet = size, quieter(ground, 0.22)
-    has_number = layer.shown[state] and layer.name != "action" and (height > 1 or width >= 8)
+    has_number = layer.shown[state] and layer.name != "action" and (height > 1 or width >= NUMBERED)
     number = (
         short(layer.by_state[state], min(4, size.outer[0] - 1)) if has_number and width >= 4 else ""
     )
     if not best:
         return [Writing(UNVISITED, size.middle)]
     if height == 1:
-        mark = arrows(best, 1 + (width > 2))
+        mark = arrows(best, 1 + (width > 2 and not number))
         column = (width - 6) // 2 + 1 if number and len(mark) == 1 else None
         aside = [Writing(number, 0, quiet, column + 2)] if column is not None else []
         return [Writing(mark, 0, _BOLD, column), *aside]
@@ -135,7 +145,9 @@ def _contents(
     shape = _ARROWS[tall].get(best[0].arrow) if len(best) == 1 and width >= 5 else None
     shape = shape or _tied(best, width, tall)
     sides = {action.offset: at for at, action in enumerate(run.world.actions) if action.offset}
-    if layer.by_action is not None and len(sides) == 4 and tall == 3 and width >= 21 and number:
+    # A fixed policy's value need not be any of the four, and is what was asked for.
+    has_sides = len(sides) == 4 and tall == 3 and width >= 21 and not run.config.policy
+    if layer.by_action is not None and has_sides and number:
         middle, values = size.middle, layer.by_action[state]
         places: dict[tuple[int, int], tuple[int, int | None]] = {
             (-1, 0): (middle - 2, None), (1, 0): (middle + 2 + (height > 5), None),

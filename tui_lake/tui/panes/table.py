@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tui_lake.tui.work.time_cursor import TimeCursor
     from tui_lake.worlds.world import World
 
-_EXPLANATION_WIDTH = 46
+_EXPLANATION_WIDTH, _LEAST_EXPLANATION_WIDTH = 46, 40
 
 
 class TablePane(Pane):
@@ -43,6 +43,10 @@ class TablePane(Pane):
         if not self.explanation:
             return self._picture(view, width, height)
         room = max(_EXPLANATION_WIDTH, min(width - 58, 60))
+        if (grid := view.run.world.grid) and not grid.is_a_place:
+            # A chart's labels, such as stakes, run together in cells of two characters.
+            spare = width - 2 - render.cells.margins(grid)[0] - 3 * grid.width
+            room = min(room, spare) if spare >= _LEAST_EXPLANATION_WIDTH else room
         words = wrapped(self._explanation(view), min(room, width))
         if width - room < 12:
             return words
