@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.gridspec import SubplotSpec
 
 from tui_lake.render.figures.paper import DPI, as_chart, literal, save, spread_scores
 from tui_lake.render.figures.trends import trends
@@ -46,12 +47,22 @@ def _panels(ranking: Ranking) -> list[str]:
     return list(dict.fromkeys([ranking.headline, *["training_return"] * plays, ranking.charted]))
 
 
+def _places(figure: Figure, panels: int) -> list[SubplotSpec]:
+    """Side by side. A third is there because it was ranked by, so it gets most of the room."""
+    if panels < 3:
+        row = figure.add_gridspec(1, panels)
+        return [row[at] for at in range(panels)]
+    grid = figure.add_gridspec(2, 2, width_ratios=(2, 1))
+    return [grid[0, 1], grid[1, 1], grid[:, 0]]
+
+
 def _bands(ranking: Ranking) -> Figure:
     figure, standings = Figure((11, 4.8), DPI, layout="constrained"), ranking.standings[:CURVES]
     best = f", best {CURVES} of {len(ranking.standings)}" if ranking.standings[CURVES:] else ""
     figure.suptitle(sample_size(standings, "bands") + best, weight="bold")
     panels = _panels(ranking)
-    for axes, name in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
+    for name, where in zip(panels, _places(figure, len(panels)), strict=True):
+        axes = figure.add_subplot(where)
         for place, standing in enumerate(standings):
             x, colour = standing.curve[ranking.axis], colour_of(ranking, place)
             title = literal(standing.variant.title[: 2 * _MAX_LABEL])
@@ -61,6 +72,8 @@ def _bands(ranking: Ranking) -> Figure:
             axes.plot(x, standing.curve[name], color=colour, linestyle=style, label=title)
             axes.fill_between(x, *standing.band[name], color=colour, alpha=0.2, lw=0)
         as_chart(axes, ranking.axis, curve_title(ranking, name))
+        if len(panels) == 3 and name != ranking.charted:
+            axes.yaxis.label.set_fontsize(8)
         if ranking.axis in ("backups", "ms"):  # Methods can differ a thousandfold in these.
             axes.set_xscale("log", nonpositive="mask")
             axes.set_xlabel("backups" if ranking.axis == "backups" else "computing time, ms")
