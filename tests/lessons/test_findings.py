@@ -10,7 +10,8 @@ from PIL import Image
 from pytest import approx  # noqa: PT013
 
 from tui_lake import Config, train
-from tui_lake.lessons.lesson import BUILT_IN
+from tui_lake.lessons.experiment import Experiment
+from tui_lake.lessons.lesson import BUILT_IN, lesson_named
 from tui_lake.render.figures.policy import _route
 from tui_lake.render.run_view import RunView
 
@@ -123,6 +124,12 @@ def test_dyna_maze(lesson):
     assert needed[0] > 2 * needed[1] > 2 * needed[2]
 
 
+def test_the_curve_that_a_sweep_is_ranked_by_gets_most_of_its_figure():
+    (figure,) = Experiment.of(lesson_named("dyna-maze")._replace(seeds=2)).figures()
+    areas = {axes.get_ylabel(): np.prod(axes.get_position().size) for axes in figure.axes}
+    assert areas.pop("episode length while training") > sum(areas.values())
+
+
 def test_a_finding_follows_its_settings(lesson):
     text = (BUILT_IN / "gambler.toml").read_text()
     Path("fair.toml").write_text(
@@ -141,6 +148,7 @@ def test_a_finding_follows_its_settings(lesson):
         ('title = "T"\nfinding = "{success.__class__}"', "is not among success"),
         ('title = "T"\nfinding = "{V 99}"', "names no state"),
         ('title = "T"\nfinding = "{success}"\n[vary]\ngamma = [0.5, 0.9]', "after @: 0.5; 0.9"),
+        ('title = "T"\nrank_by = "luck"', "rank_by must be one of"),
         ('title = "T"\nfigures = ["pie"]', "no pie figure"),
     ],
 )

@@ -13,7 +13,7 @@ from tui_lake.render.run_view import RunView
 from tui_lake.render.terminal.lines import wrapped
 from tui_lake.storage.places import fresh_path
 
-_MOST_GRIDS = 6
+_MOST_GRIDS, _MOST_ROWS = 6, 8
 
 
 def list_lessons(as_json: bool) -> None:
@@ -53,11 +53,14 @@ def _show(experiment: Experiment, printer: Printer) -> None:
     outcomes, width = experiment.outcomes, printer.console.width
     if "policy" in experiment.lesson.figures and len(outcomes) <= _MOST_GRIDS:
         for outcome in outcomes:
-            printer.print(*[Text(outcome.variant.title, "bold")] * bool(outcome.label))
+            if outcome.label:
+                printer.print(Text(outcome.variant.title, "bold"))
             printer.grid(RunView.of(outcome.run))
     if swept := experiment.swept:
-        table = render.standings.table(swept.ranked, printer.look, width)
-        printer.print(f"{render.standings.heading(swept.ranked)}.", *table[: _MOST_GRIDS + 2], "")
+        header, *rows = render.standings.table(swept.ranked, printer.look, width)
+        heading = wrapped([Text(f"{render.standings.heading(swept.ranked)}.")], width)
+        more = [f"and {len(rows) - _MOST_ROWS:,} more"] * (len(rows) > _MOST_ROWS)
+        printer.print(*heading, header, *rows[:_MOST_ROWS], *more, "")
 
 
 def _variants(experiment: Experiment) -> list[dict[str, object]]:

@@ -12,6 +12,7 @@ from tui_lake.config.setting import as_text
 from tui_lake.errors import InputError
 from tui_lake.storage.settings_file import as_written, read_toml, settings_from
 from tui_lake.sweeps.asking import Vary, vary_from
+from tui_lake.sweeps.ranking import check_measure
 from tui_lake.text import one_line
 
 BUILT_IN = Path(__file__).with_name("built_in")
@@ -107,6 +108,7 @@ def _read(path: Path) -> Lesson:
     def config_of(values: dict[str, Any]) -> Config:
         return settings_from(as_written(values, path), path, None)
 
+    check_measure(file.rank_by)
     config = config_of(file.settings)
     pages = [Page(page.text, config.merge(**config_of(page.settings))) for page in file.pages]
     return Lesson(
@@ -117,7 +119,8 @@ def _read(path: Path) -> Lesson:
         config,
         vary_from(file.vary, path, None),
         file.seeds,
-        file.measure,
+        # With a fixed policy, the charts show the error in the score's place.
+        "score" if file.measure == "error" and config.get("policy") else file.measure,
         file.rank_by or file.measure,
         file.figures,
         file.finding,

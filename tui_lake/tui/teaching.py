@@ -10,6 +10,7 @@ from tui_lake.text import printable
 from tui_lake.tui.keys.commands import Keys
 
 if TYPE_CHECKING:
+    from tui_lake.config import Config
     from tui_lake.lessons.lesson import Lesson
 
 _MARK = "\N{OBJECT REPLACEMENT CHARACTER}"
@@ -22,6 +23,14 @@ class Teaching(NamedTuple):
     @property
     def is_at_the_end(self) -> bool:
         return self.page + 1 == len(self.lesson.pages)
+
+    def speaks_for(self, draft: "Config") -> bool:
+        """A page's settings often fall short on purpose, and it says why better than a diagnosis.
+
+        Unless the diagnosis is what it is about.
+        """
+        page = self.lesson.pages[self.page]
+        return draft == page.config and "{run.fix}" not in page.text
 
     def lines(self, keys: Keys, look: Look, width: int) -> list[Text]:
         """Keys are named by their commands in the file, as users can change them."""

@@ -59,9 +59,11 @@ class LessonActions(InShell):
 
         def begun(_: object) -> None:
             shell.teaching, shell.measure = Teaching(lesson), lesson.measure
-            shell.propose(config)
             self.tidy_panes()
 
+        shell.propose(
+            config
+        )  # At once, or a key pressed during a long wait would use the old form.
         shell.do(lambda bench: bench.clear(config), begun, busy=GETTING_READY)
         shell.hold_keys()
 
@@ -71,6 +73,7 @@ class LessonActions(InShell):
         config = teaching.lesson.pages[teaching.page].config
         if was and config != was.lesson.pages[was.page].config:
             self.shell.propose(config)
+            self.tidy_panes()
 
 
 def _picks() -> "list[Pick[str]]":

@@ -9,7 +9,7 @@ from tui_lake import render
 from tui_lake.render.terminal.lines import beside, padded
 from tui_lake.tui.keys.commands import NEXT_MEASURE, bindings
 from tui_lake.tui.panes.pane import Pane
-from tui_lake.tui.panes.training_words import verdict, welcome
+from tui_lake.tui.panes.training_words import is_taught, verdict, welcome
 from tui_lake.tui.screens.dialogs import Prompt
 from tui_lake.tui.work.view import View
 
@@ -27,7 +27,8 @@ class TrainingPane(Pane):
         """How many lines the log is from its end."""
 
     def inputs(self) -> object:
-        return self.shell.view, self.shell.look, self.shell.measure, self.has_focus, self._scrolled
+        own = self.has_focus, self._scrolled, is_taught(self)
+        return self.shell.view, self.shell.look, self.shell.measure, own
 
     def draw(self, width: int, height: int) -> list[Text]:
         view = self.shell.view

@@ -53,7 +53,7 @@ def verdict(pane: Pane, view: View, width: int, height: int) -> list[Text]:
     brief = first_that_fits(width, whole, first, bold)
     remarks = _remarks(pane, view, width)
     room = height - max(_CHART_ROWS, height // 2) * bool(run.steps or len(run.residuals))
-    if not view.diagnoses or view.is_rewound:
+    if not view.diagnoses or view.is_rewound or is_taught(pane):
         if view.status == "training":  # One line, so that the chart holds still.
             return [brief, *remarks][: max(room, 1)]
         lines = min(wrapped([first, *rest], width), wrapped([whole], width), key=len)
@@ -78,6 +78,10 @@ def verdict(pane: Pane, view: View, width: int, height: int) -> list[Text]:
         last = wrapped([said[fitting - 1]], max(width - more.cell_len, 1))[0]
         said = [*said[: fitting - 1], last + more]
     return [brief, *said, first_that_fits(width, offer), *remarks[: max(room - 3, 0)]]
+
+
+def is_taught(pane: Pane) -> bool:
+    return bool(pane.shell.teaching and pane.shell.teaching.speaks_for(pane.shell.draft))
 
 
 def _remarks(pane: Pane, view: View, width: int) -> list[Text]:

@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from tui_lake.config import Config
+from tui_lake.render.scales import CURVES
 from tui_lake.render.terminal import spread, standings, trends
 from tui_lake.render.terminal.cells import in_view
 from tui_lake.render.terminal.lines import beside, padded, wrapped
@@ -48,7 +49,8 @@ class SweepScreen(Sheet[Config]):
         self._variant: int | None = None
         """The chosen one's number, so that the choice follows it up and down the ranking."""
         self._seed = 0
-        self._against = int(job.only_plans and bool(job.dimensions))
+        is_a_tangle = len(job.folder.sweep.variants) > CURVES
+        self._against = int((job.only_plans or is_a_tangle) and bool(job.dimensions))
         """0 for the curves, and from 1 for each varied setting that has a size."""
 
     def on_mount(self) -> None:
@@ -121,7 +123,8 @@ class SweepScreen(Sheet[Config]):
         if key := self.shell.keys.shown(NEXT_MEASURE):
             hints = {key: "measure"} | hints
         if self.progress and self.progress.done < self._job.folder.sweep.size:
-            return hints | ({"x": "cancel"} if self.progress.running else {"c": "carry on"})
+            # First, as a narrow window cuts off the last.
+            return ({"x": "cancel"} if self.progress.running else {"c": "carry on"}) | hints
         return hints
 
     def action_row(self, by: int) -> None:
@@ -156,7 +159,9 @@ class SweepScreen(Sheet[Config]):
             self.dismiss(request)
 
     def _fetch(self, then: "Callable[[Progress], None]") -> None:
-        measure = self.shell.measure
+        measure: str = self.shell.measure
+        if (teaching := self.shell.teaching) and measure == teaching.lesson.measure:
+            measure = teaching.lesson.rank_by
         self.shell.do(lambda _: self._job.progress(measure), then)
 
     def _poll(self) -> None:
