@@ -8,7 +8,6 @@ from functools import cache, lru_cache
 from itertools import product
 
 import numpy as np
-from scipy import stats
 
 from tui_lake.worlds.model import Flags, Floats
 
@@ -73,6 +72,8 @@ def _deals(seeds: int) -> Floats:
 
 def _trails_in_rank(scores: Floats) -> Flags:
     """Tukey's range test against the first row; on ranks, so that no wild run decides it."""
+    from scipy import stats  # Late, as in `statistics.py`.
+
     scores = scores[:, ~np.isnan(scores).any(axis=0)]
     ranks = stats.rankdata(scores, axis=None).reshape(scores.shape)
     totals, spread = ranks.sum(axis=1), np.sqrt(ranks.var(axis=0, ddof=1).sum())
@@ -82,4 +83,6 @@ def _trails_in_rank(scores: Floats) -> Flags:
 @cache
 def _widest_range(variants: int) -> float:
     """Between the highest and the lowest of so many standard normal numbers, but for bad luck."""
+    from scipy import stats
+
     return float(stats.studentized_range.isf(_LEVEL, variants, np.inf))

@@ -4,7 +4,7 @@ from math import inf, sqrt
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from tui_lake.worlds.model import Floats
 
@@ -99,11 +99,15 @@ def _reach(seeds: Floats, variance: Floats, ahead: Floats, behind: Floats) -> Fl
 
 
 def _middle_mean(scores: Floats, axis: int) -> Floats:
+    from scipy import stats  # It takes half a second, so a sweep loads it while its runs go on.
+
     return np.asarray(stats.trim_mean(scores, 0.25, axis=axis))
 
 
 def interquartile_mean(scores: Floats) -> Estimate:
     """The mean of the middle half, which one unlucky seed cannot drag down."""
+    from scipy import stats
+
     value, seeds = float(_middle_mean(scores, 0)), len(scores)
     if seeds < 2:
         return Estimate(value, None, None)

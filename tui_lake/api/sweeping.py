@@ -2,7 +2,9 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from time import perf_counter
@@ -170,11 +172,15 @@ def _place(
 
 
 def _execute(results: Results, place: AbstractContextManager[pools.Pool], patience: float) -> None:
-    size = results.sweep.size
-    with place as pool, progress_bar("Sweep", patience) as show:
+    size, has_figures = results.sweep.size, isinstance(results, SweepFolder)
+    # Loaded before or after the runs, these would leave every other core idle for a second.
+    for_the_report = ["scipy.stats", *["tui_lake.render.figures.sweeps"] * has_figures]
+    with ThreadPoolExecutor(1) as loader, place as pool, progress_bar("Sweep", patience) as show:
 
         def on_progress() -> None:
             cancellation_point()
+            while for_the_report:  # Only now, as a worker must not be forked in mid-import.
+                loader.submit(import_module, for_the_report.pop())
             show(results.done / size, f"{results.done:,} of {count(size, 'run')}")
 
         try:
