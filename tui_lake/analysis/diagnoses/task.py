@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from tui_lake.analysis.diagnoses.terms import HOPELESS, LENGTH, Diagnosis, Remedy
 from tui_lake.analysis.evaluation import follow
@@ -27,7 +28,7 @@ def about_the_task(config: Settings, world: World) -> Iterator[Diagnosis]:
     affordable = longer * model.reward.size < 4e9
     with_time = best
     if best < _LIMIT_COSTS and affordable:
-        with_time = best_total(model, model.success, longer)
+        with_time = _best_success(world, longer)
 
     if with_time < HOPELESS and world.headline == "success":
         yield _unwinnable(config, world, best)
@@ -42,6 +43,12 @@ def about_the_task(config: Settings, world: World) -> Iterator[Diagnosis]:
         )
     if optimum(world, config.gamma).success < _SETTING_COSTS * best:
         yield from _wrong_aim(config, world, best)
+
+
+@lru_cache(maxsize=8)
+def _best_success(world: World, steps: int) -> float:
+    """Remembered, since every run of a sweep asks the same."""
+    return best_total(world.exact_model, world.exact_model.success, steps)
 
 
 def _aims_at_goal(config: Settings, world: World, steps: int) -> bool:
