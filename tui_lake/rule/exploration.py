@@ -44,7 +44,7 @@ def _close_call(agent: Agent, state: int, best_action: int) -> int:
     unsettled, for want of tries. Trying those more often costs next to nothing.
     """
     n_actions, best = agent.table.values.shape[1], agent.table.best[state]
-    draw = below(agent.rng, 2 * n_actions)
+    draw = below(agent.rng, 2 * n_actions) & 0xFFFFFFFF  # Shows the compiler it is not negative.
     rival = draw // 2
     is_close = agent.table.values[state, rival] >= best - agent.tuning.close_call * abs(best)
     return rival if is_close & (draw % 2 == 0) else best_action
