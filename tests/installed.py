@@ -4,6 +4,7 @@ Install tui-lake as a user would, make the installation read-only, and use it ou
 """
 
 import os
+import re
 import subprocess
 import sys
 from contextlib import chdir
@@ -23,6 +24,7 @@ def check(python, requirement, folder):
     # Root may write anywhere, unless it gives up that right.
     as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 
+    page = (Path(__file__).parents[1] / "docs" / "your-own-learner.md").read_text()
     with chdir(folder):
         with Terminal([*as_user, program, "--no-slippery"], TERM="xterm-256color") as app:
             app.wait_for("Config")
@@ -35,7 +37,13 @@ def check(python, requirement, folder):
             app.send("q")
             assert app.wait_for_exit() == 0
         (saved,) = Path("saved_tables").iterdir()
-        for command in (["replay", saved, "--window"], ["export", saved, "--out", "figures"]):
+        Path("cautious_q.py").write_text(re.search(r"```py\n(.*?)```", page, re.DOTALL)[1])
+        for command in (
+            ["replay", saved, "--window"],
+            ["export", saved, "--out", "figures"],
+            ["train", "--algorithm", "cautious_q.py", "--param", "caution=0.02"],
+            ["lesson", "gambler"],
+        ):
             subprocess.run([*as_user, program, *command], check=True, stdout=subprocess.DEVNULL)
     assert not list((folder / "venv").rglob("*.nbi"))
     assert list((folder / "CACHE").rglob("*.nbi"))
@@ -44,4 +52,4 @@ def check(python, requirement, folder):
 if __name__ == "__main__":
     with TemporaryDirectory() as temporary:
         check(*sys.argv[1:], Path(temporary))
-    print("The installed app trains and replays.")
+    print("The installed app trains and replays, with the manual's learner too.")
