@@ -38,7 +38,7 @@ async def test_the_form_shows_only_the_settings_in_use_and_what_they_come_to():
         await app.choose("planning_steps")
         assert "planning steps" in app.text
         await app.choose("algorithm")
-        await app.type("right right z")
+        await app.type("right right right z")
         names = app.main.config.names()
         assert "critic_alpha" in names
         assert not {"epsilon", "planning_steps"} & {*names, *app.draft}

@@ -49,6 +49,8 @@ class MainScreen(Screen[None], RunActions, FileActions, LessonActions, inherit_b
         await self.app.run_action(command.action, pane or self)
 
     def refresh_all(self) -> None:
+        if not self.query("#too-small"):  # A last view can arrive while the app is closing.
+            return
         self.replay.take_episode()
         self._arrange()
         self.shell.redraw()
