@@ -12,7 +12,7 @@ import pytest
 from tests.conftest import ROOT
 from tui_lake import cli
 from tui_lake.compiling import compiled
-from tui_lake.config.algorithms import ALGORITHMS
+from tui_lake.config.algorithms import LEARNERS, PLANNERS
 
 SCRIPT = """
 from tui_lake import QLearningAgent
@@ -131,11 +131,12 @@ TRAIN_EACH = """
 import hashlib, numba
 from tui_lake import Config, train
 for at, case in enumerate({cases}):
-    run = train(Config(steps=600, **case))
+    run = train(Config(**case, **({{}} if "iterations" in case else {{"steps": 600}})))
     run.save(f"{{numba.config.DISABLE_JIT}}-{{at}}.npz")
     print(case, hashlib.sha256(run.q_table).hexdigest(), repr(run.episodes))
 """
-CASES = [{"algorithm": name, "step_reward": -0.01} for name in ALGORITHMS]
+CASES = [{"algorithm": name, "step_reward": -0.01} for name in LEARNERS]
+CASES += [{"algorithm": name, "iterations": 2, "gamma": 0.5} for name in PLANNERS]
 CASES += [{"exploration": "ucb"}, {"exploration": "softmax"}, {"env": "Blackjack-v1"}]
 
 

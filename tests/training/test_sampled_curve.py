@@ -54,7 +54,7 @@ def test_the_last_point_follows_a_change_of_world(classic):
 def test_saving_a_huge_lake_works_out_no_score(monkeypatch):
     run = new_run(Config(map="random:32", max_steps=50_000))
     run.advance(5000)
-    for name in ("follow", "exact_score"):
+    for name in ("course_of", "exact_score"):
         monkeypatch.delattr(run_module, name)
     Run.of(run).save("run.npz")
     assert read_about(Path("run.npz")).success == run.curve_points[-1].success
