@@ -42,9 +42,10 @@ _SHAPED = {"alpha": 0.3, "alpha_span": 300, "optimism": 0}
 _TUTORIAL = {name: value for name, value in PRESETS["classic"].items() if name != "episodes"}
 
 # With no policy to find, there is no use for optimism, and only noise to average away.
-_PREDICTION = {"alpha": 1.0, "alpha_span": 10, "optimism": 0}
-# Where every step pays, values are many rewards high, and take longer to build up.
-_LONG_PREDICTION = _PREDICTION | {"alpha_span": 300}
+_PREDICTION = {"alpha": 1.0, "optimism": 0}
+# The further a value has to travel, the longer alpha must stay high for it to build up.
+_PREDICTION_SPANS = {"wager": 10, "sparse": 100}
+_LONGEST_PREDICTION_SPAN = 300
 
 Values = Mapping[str, Any]
 """The settings so far. With them is the `learner` that `algorithm` names."""
@@ -121,7 +122,8 @@ def suited_to(values: Values, request: Values, scale: Scale) -> dict[str, Any]:
     learner, regime = values["learner"], scale.regime
     suited = {"alpha": values["alpha"], "alpha_cooling": values["steps"], **learner.defaults}
     if values["policy"]:
-        suited |= _PREDICTION if regime in ("sparse", "wager") else _LONG_PREDICTION
+        span = _PREDICTION_SPANS.get(regime, _LONGEST_PREDICTION_SPAN)
+        suited |= _PREDICTION | {"alpha_span": span}
     elif not learner.learns_values:
         suited |= learner.by_regime.get(regime, {})
         # A preference moves by alpha times an error, which is as large as the rewards are.
