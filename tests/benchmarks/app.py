@@ -128,7 +128,7 @@ def features():
         "save": ("s", "Save the run"),
         "play": ("P", "Play it"),
         "map editor": ("m", "steps, slippery"),
-        "solve": ("++v", "finished"),
+        "value iteration, unthrottled": ("++v", "Settled in"),
     }
     yield "Seconds", *WORLDS
     columns = []
