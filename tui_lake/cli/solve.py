@@ -13,12 +13,9 @@ from tui_lake.text import count, duration, number
 def solve(config: Config, method: str | None, out: Path | None, as_json: bool) -> None:
     run = running.solve(config, method)
     note(*run.notes)
-    note_unused(
-        config.without(*["algorithm"] * (config.get("algorithm") in PLANNERS))
-        if not run.config.plans
-        else (),
-        "solve",
-    )
+    if not run.config.plans:  # A planner's run has made its own notes.
+        names_method = config.get("algorithm") in PLANNERS
+        note_unused(config.without("algorithm") if names_method else config, "solve")
     out = out or fresh_path(title(run), ".npz")
     run.save(out)
     residual = float(run.residuals[-1])

@@ -7,7 +7,7 @@ from itertools import groupby
 from statistics import fmean, median
 from typing import TYPE_CHECKING, Any
 
-from tui_lake.analysis.evaluation import follow
+from tui_lake.analysis.scores import course_of
 from tui_lake.api.run import Run
 from tui_lake.api.running import train
 from tui_lake.api.sweep_result import SweepResult
@@ -115,8 +115,8 @@ def _in_words(variant: Variant) -> str:
 def _outcome(variant: Variant, rows: list[Row]) -> Outcome:
     run = train(variant.config)
     figures = score_figures(run) | training_figures(run)
-    if model := run.world.model:
-        figures["episode_length"] = follow(model, run.policy, run.world.max_steps).time_in.sum()
+    if run.world.model:
+        figures["episode_length"] = course_of(run.world, run.policy).time_in.sum()
     for name in rows[0].keys() - {"seed", *variant.labels} if rows else ():
         found = [row[name] for row in rows if isinstance(row[name], int | float)]
         if found or name in figures:

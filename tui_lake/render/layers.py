@@ -33,8 +33,7 @@ def _value_span(run: RunView) -> tuple[float, float]:
     if not run.has_values:
         return (0.0, 0.0) if run.is_only_a_policy else (-1.0, 1.0)
     table = run.table if run.optimal_table is None else run.optimal_table
-    by_state = (table * run.policy).sum(axis=1) if run.config.policy else table.max(axis=1)
-    values = by_state[run.world.playable]
+    values = run.values_in(table)[run.world.playable]
     return float(values.min(initial=0)), float(values.max(initial=0))
 
 
@@ -69,7 +68,7 @@ def _error(run: RunView) -> Layer:
     error = run.table - (run.table if run.optimal_table is None else run.optimal_table)
     largest, spans = abs(error).max(axis=1), (0, np.ptp(_value_span(run)) / 10)
     if run.config.policy:
-        of_value = abs((error * run.policy).sum(axis=1))
+        of_value = abs(run.values_in(error))
         return Layer("error", "distance from exact", of_value, run.world.playable, None, spans)
     return Layer("error", "distance from optimal", largest, run.world.playable, error, spans)
 

@@ -1,7 +1,7 @@
 """A run at one moment, copied, so that it can be drawn in another thread or process."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self, cast
 
 from tui_lake.config import SETTINGS, Settings
 from tui_lake.rule.learner import Counted
@@ -124,6 +124,11 @@ class RunView:
     @property
     def uses_epsilon(self) -> bool:
         return SETTINGS["epsilon"].applies(self.config)
+
+    def values_in(self, table: Floats) -> Floats:
+        """What any table makes of each state: its best, or its mean under a fixed policy."""
+        values = (table * self.policy).sum(axis=1) if self.config.policy else table.max(axis=1)
+        return cast(Floats, values)
 
     def headline(self, point: CurvePoint) -> float:
         return point.headline(self.world.headline)

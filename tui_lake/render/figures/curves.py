@@ -87,9 +87,7 @@ def values(run: RunView) -> Figure:
     figure, axes = sheet("The value of each state", run.title, right=_MARGIN)
     states = np.flatnonzero(run.world.playable)
     if run.optimal_table is not None:
-        table, is_fixed = run.optimal_table, bool(run.config.policy)
-        true = (table * run.policy).sum(axis=1) if is_fixed else table.max(axis=1)
-        label = "exact" if is_fixed else "optimal"
+        true, label = run.values_in(run.optimal_table), "exact" if run.config.policy else "optimal"
         axes.plot(states, true[states], color=_PALE, linewidth=5, label=label)
     style = ".-" if len(states) < 150 else "-"
     axes.plot(states, run.state_values[states], style, color=_BLUE, lw=1, label="this run")
